@@ -1,0 +1,1 @@
+"""Equation (6): filters, the soft threshold and empirical features."""
