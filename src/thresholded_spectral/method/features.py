@@ -6,6 +6,9 @@ import numpy as np
 
 from thresholded_spectral.arrays import Floats
 
+# What rounding does to an eigenvalue, as a share of the largest.
+ROUNDING = 16 * float(np.finfo(float).eps)
+
 
 class GramFeatures(NamedTuple):
     """φ_i^x = Σ_k expansions[k, i] K(x_k, ·), with eigenvalue t_i and projection a_i = ⟨f_ρ^z, φ_i^x⟩."""
@@ -28,7 +31,14 @@ def gram_features(gram: Floats, labels: Floats, weights: Floats) -> GramFeatures
     """
     roots = np.sqrt(weights)
     eigenvalues, vectors = eigenpairs(roots[:, None] * gram * roots)
-    rank = np.count_nonzero(eigenvalues > 16 * np.finfo(float).eps * eigenvalues[0])
+    return features_above(ROUNDING * eigenvalues[0], eigenvalues, vectors, labels, roots)
+
+
+def features_above(
+    floor: float, eigenvalues: Floats, vectors: Floats, labels: Floats, roots: Floats
+) -> GramFeatures:
+    """The features whose eigenvalue exceeds `floor`, from eigenpairs of the Gram matrix scaled by `roots`."""
+    rank = np.count_nonzero(eigenvalues > floor)
     eigenvalues, vectors = eigenvalues[:rank], vectors[:, :rank]
     scales = np.sqrt(eigenvalues)
     return GramFeatures(eigenvalues, scales * ((roots * labels) @ vectors), roots[:, None] * vectors / scales)

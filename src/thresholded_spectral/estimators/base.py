@@ -1,0 +1,109 @@
+"""What both classes share: checking input, storing a solution, and predicting."""
+
+from collections.abc import Callable, Mapping
+from numbers import Integral
+from typing import Any, ClassVar, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.base import BaseEstimator, MultiOutputMixin, RegressorMixin
+from sklearn.gaussian_process.kernels import Kernel as GaussianProcessKernel
+from sklearn.metrics.pairwise import kernel_metrics
+from sklearn.utils import Tags, check_random_state
+from sklearn.utils._param_validation import Interval, StrOptions
+from sklearn.utils.validation import _check_sample_weight, check_is_fitted, validate_data
+
+from thresholded_spectral.arrays import Floats
+from thresholded_spectral.estimators.kernels import Kernel, Rows
+from thresholded_spectral.estimators.sample import Sample
+from thresholded_spectral.estimators.solving import Plan, plan, solve
+from thresholded_spectral.estimators.spectrum import Tuning
+
+KernelLike: TypeAlias = str | Callable[..., Any]
+Seed: TypeAlias = int | np.random.RandomState | None
+
+
+class SpectralRegressorBase(MultiOutputMixin, RegressorMixin, BaseEstimator):
+    kernel: KernelLike
+    kernel_params: Mapping[str, Any] | None
+    filter: str
+    fit_intercept: bool
+    solver: str
+    max_rank: int | None
+    random_state: Seed
+
+    _parameter_constraints: ClassVar[dict[str, list[Any]]] = {
+        "kernel": [StrOptions({*kernel_metrics(), "precomputed"}), callable],
+        "kernel_params": [dict, None],
+        "filter": [str],
+        "fit_intercept": ["boolean"],
+        "solver": [StrOptions({"auto", "exact", "low_rank"})],
+        "max_rank": [Interval(Integral, 1, None, closed="left"), None],
+        "random_state": ["random_state"],
+    }
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.pairwise = self.kernel == "precomputed"
+        tags.input_tags.sparse = not (
+            tags.input_tags.pairwise or isinstance(self.kernel, GaussianProcessKernel)
+        )
+        return tags
+
+    def predict(self, X: ArrayLike) -> Floats:
+        """f_z at each row of X, which for a precomputed kernel is K(X_new, X_train)."""
+        check_is_fitted(self, "dual_coef_")
+        rows = validate_data(self, X, reset=False, **self._row_format())
+        return self._kernel.expand(rows, self.X_fit_, self.support_, self.dual_coef_).T + self.intercept_
+
+    def _row_format(self) -> dict[str, Any]:
+        # float32 stays, to spare a copy: the kernel converts it block by block.
+        sparse = self.__sklearn_tags__().input_tags.sparse
+        return {"accept_sparse": "csr" if sparse else False, "dtype": [np.float64, np.float32]}
+
+    def _sample(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None) -> Sample:
+        self._validate_params()
+        rows, labels = validate_data(self, X, y, multi_output=True, y_numeric=True, **self._row_format())
+        weights = _check_sample_weight(sample_weight, rows, dtype=np.float64, ensure_non_negative=True)
+        if not weights.any():
+            raise ValueError("Every sample weight is zero. Give at least one row a positive weight.")
+        self._one_target = labels.ndim == 1
+        kernel = Kernel(self.kernel, dict(self.kernel_params or {}))
+        return Sample(kernel, rows, np.atleast_2d(labels.T).astype(float), weights, self.fit_intercept)
+
+    def _plan(self, sample: Sample) -> Plan:
+        seed = check_random_state(self.random_state).randint(2**31 - 1)
+        return plan(sample, self.solver, self.max_rank, np.random.default_rng(seed))
+
+    def _by_target(self, values: Any) -> Any:
+        """Without the targets' axis, if y had none."""
+        return values[0] if self._one_target else values
+
+    def _fit_tuning(self, plan: Plan, tuning: Tuning) -> None:
+        solver, spectrum, coefficients, change = solve(plan, tuning)
+        sample = solver.sample
+        weights, intercepts = spectrum.combine(coefficients)
+        self.solver_: str = solver.name
+        self.residual_: float = solver.residual
+        self.last_change_: float = change
+        self.support_ = solver.support
+        self.rank_: int = len(self.support_)
+        self.X_fit_: Rows = None if sample.kernel.precomputed else sample.rows[self.support_].astype(float)
+        self._kernel = sample.kernel
+        self.eigenvalues_: Floats = spectrum.eigenvalues
+        self.regularization_: float | Floats = self._by_target(tuning.regularization)
+        self.threshold_: float | Floats = self._by_target(tuning.threshold)
+        self.coef_: Floats = self._by_target(spectrum.aligned(coefficients))
+        self.n_nonzero_ = self._by_target(spectrum.support_sizes(coefficients))
+        self.intercept_: float | Floats = self._by_target(intercepts + sample.offsets)
+        self.dual_coef_: Floats = self._by_target(solver.dual(weights))
+
+
+def checked_values(name: str, values: ArrayLike, zero_allowed: bool) -> Floats:
+    """One or more values of λ or γ, as a vector."""
+    vector = np.array(values, dtype=float, ndmin=1)
+    allowed = np.isfinite(vector) & ((vector >= 0) if zero_allowed else (vector > 0))
+    if vector.ndim != 1 or not len(vector) or not allowed.all():
+        least = "0 or more" if zero_allowed else "above 0 (filter='inverse' does without regularization)"
+        raise ValueError(f"{name} must hold finite numbers, each {least}, but it is {values!r}.")
+    return vector

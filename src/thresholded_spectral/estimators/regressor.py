@@ -1,0 +1,125 @@
+"""The estimator (6), at a given λ and γ."""
+
+from collections.abc import Mapping
+from numbers import Real
+from typing import Any, ClassVar, Literal, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.utils._param_validation import StrOptions
+
+from thresholded_spectral.arrays import Floats
+from thresholded_spectral.estimators.base import KernelLike, Seed, SpectralRegressorBase, checked_values
+from thresholded_spectral.estimators.spectrum import Tuning
+from thresholded_spectral.method.filters import get_filter
+
+# Under Tikhonov's filter a feature adds at most |a_i| / (2√λ) to the fit, in root mean square.
+# So γ = this · √λ · sd(y) drops only features that add under 0.1% of sd(y).
+AUTO_THRESHOLD = 0.004
+
+
+class ThresholdedSpectralRegressor(SpectralRegressorBase):
+    """Kernel regression that is sparse in the empirical features: equation (6).
+
+    With (t_i, φ_i) the eigenpairs of the empirical operator and a_i the data's projection on φ_i, the fit is
+    Σ c_i φ_i with c_i = g_λ(t_i) · sign(a_i) · max(|a_i| − γ/2, 0).
+
+    Parameters
+    ----------
+    kernel : str, callable or Gaussian-process kernel, default="rbf"
+        A kernel of `sklearn.metrics.pairwise_kernels`, or "precomputed". It must be positive semi-definite.
+    kernel_params : dict, optional
+        The kernel's arguments, such as `{"gamma": 0.5}`.
+    filter : str, default="tikhonov"
+        g_λ: "tikhonov", "iterated_tikhonov", "landweber", "gradient_flow", "cutoff" or "inverse".
+    regularization : float or one a target, default=1e-3
+        λ. `KernelRidge`'s alpha is λ times the number of rows.
+    threshold : "auto", float or one a target, default="auto"
+        γ, in the units of y. "auto" is 0.004 √λ sd(y), and 0 gives the classical spectral algorithm.
+    fit_intercept : bool, default=True
+        Whether to centre the features and y, as `Ridge` does. If False, the fit is exactly (6).
+    solver : {"auto", "exact", "low_rank"}, default="auto"
+        Up to 10,000 rows, "auto" keeps a low rank only if the fit has settled, and else solves exactly.
+    max_rank : int, optional
+        A cap on the rank, and so on time and memory. Without one, "low_rank" stops at 2,000,
+        as does "auto" above 10,000 rows.
+    random_state : int, RandomState or None, default=0
+        Seeds the low-rank solver's pivots.
+
+    Attributes
+    ----------
+    eigenvalues_ : ndarray of shape (n_eigenvalues,)
+        t_i, largest first. Those that are zero to rounding are left out, and so may be those beyond
+        the last coefficient that can survive.
+    coef_ : ndarray of shape (n_eigenvalues,) or (n_targets, n_eigenvalues)
+        c_i, with each feature's sign chosen so that c_i ≥ 0.
+    n_nonzero_, intercept_, regularization_, threshold_ : a number, or one a target
+    support_, X_fit_, dual_coef_
+        The prediction is `intercept_` + Σ_k `dual_coef_[k]` K(`X_fit_[k]`, x), over the rows `support_`.
+    solver_, rank_, residual_, last_change_
+        The solver that ran, its number of centres, the share of the kernel's trace that it misses, and what
+        its last step in rank did to the fit, as a share of sd(y). The last two are 0 for "exact".
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> X, y = np.array([[0], [0.2], [0.5], [0.6], [1]]), [1, -0.5, 0.3, 0.8, -1]
+    >>> model = ThresholdedSpectralRegressor(
+    ...     kernel_params={"gamma": 4}, regularization=0.05, threshold=0.2, fit_intercept=False
+    ... ).fit(X, y)
+    >>> print(model.n_nonzero_, model.predict([[0.4]]).round(6))
+    3 [0.09169]
+    """
+
+    _parameter_constraints: ClassVar[dict[str, list[Any]]] = {
+        **SpectralRegressorBase._parameter_constraints,
+        "regularization": [Real, "array-like"],
+        "threshold": [StrOptions({"auto"}), Real, "array-like"],
+    }
+
+    def __init__(
+        self,
+        kernel: KernelLike = "rbf",
+        *,
+        kernel_params: Mapping[str, Any] | None = None,
+        filter: str = "tikhonov",
+        regularization: ArrayLike = 1e-3,
+        threshold: ArrayLike | Literal["auto"] = "auto",
+        fit_intercept: bool = True,
+        solver: Literal["auto", "exact", "low_rank"] = "auto",
+        max_rank: int | None = None,
+        random_state: Seed = 0,
+    ) -> None:
+        self.kernel = kernel
+        self.kernel_params = kernel_params
+        self.filter = filter
+        self.regularization = regularization
+        self.threshold = threshold
+        self.fit_intercept = fit_intercept
+        self.solver = solver
+        self.max_rank = max_rank
+        self.random_state = random_state
+
+    def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
+        """Fit one target or several. A weight of 2 counts a row twice; only the weights' ratios matter."""
+        sample = self._sample(X, y, sample_weight)
+        spectral_filter, targets = get_filter(self.filter), len(sample.labels)
+        regularization = _one_a_target(
+            "regularization", self.regularization, targets, zero_allowed=not spectral_filter.regularizes
+        )
+        if isinstance(self.threshold, str):
+            threshold = AUTO_THRESHOLD * np.sqrt(regularization) * sample.deviations
+        else:
+            threshold = _one_a_target("threshold", self.threshold, targets, zero_allowed=True)
+        self._fit_tuning(self._plan(sample), Tuning(spectral_filter, regularization, threshold))
+        return self
+
+
+def _one_a_target(name: str, values: ArrayLike, targets: int, zero_allowed: bool) -> Floats:
+    vector = checked_values(name, values, zero_allowed)
+    if len(vector) not in (1, targets):
+        raise ValueError(
+            f"{name} has {len(vector)} values for {targets} target(s). Give one, or one a target; "
+            "ThresholdedSpectralRegressorCV chooses among several."
+        )
+    return np.resize(vector, targets)

@@ -1,0 +1,95 @@
+"""A decomposed sample: what every solver returns, and all that (6) needs for any filter, λ and γ."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from thresholded_spectral.arrays import Floats, Integers
+from thresholded_spectral.method.filters import Filter
+from thresholded_spectral.method.threshold import coefficients
+
+# Eigenvalues this close, relatively, count as one: rounding would decide their eigenvectors.
+REPEATED = 1e-9
+
+
+class Tuning(NamedTuple):
+    """A filter, with one λ and one γ a target."""
+
+    filter: Filter
+    regularization: Floats
+    threshold: Floats
+
+
+def starts_eigenspace(eigenvalues: Floats, resolution: float) -> NDArray[np.bool_]:
+    """Whether each eigenvalue differs from the one before it."""
+    return -np.diff(eigenvalues, prepend=np.inf) > REPEATED * eigenvalues + resolution
+
+
+@dataclass(frozen=True)
+class Spectrum:
+    """Empirical features, written in the functions that a solver works with.
+
+    Feature i is `basis[:, i] @ (functions − function_means)`. `projections` has one row a target.
+    Without an intercept, both kinds of mean are zero. `resolution` is the error of an eigenvalue.
+    """
+
+    eigenvalues: Floats
+    projections: Floats
+    basis: Floats
+    function_means: Floats
+    label_means: Floats
+    kernel_bound: float
+    resolution: float
+
+    @cached_property
+    def _starts(self) -> Integers:
+        return np.flatnonzero(starts_eigenspace(self.eigenvalues, self.resolution))
+
+    def _eigenspace_norms(self, values: Floats) -> Floats:
+        return np.sqrt(np.add.reduceat(values**2, self._starts, axis=-1))
+
+    def coefficients(
+        self, spectral_filter: Filter, target: int, regularization: float | Floats, threshold: float | Floats
+    ) -> Floats:
+        """c_i of (6), along the last axis; λ and γ broadcast over the axes before it.
+
+        In a repeated eigenvalue's space, the feature is the data's own direction: the threshold acts on the
+        projection's length there, whichever basis the solver happened to find.
+        """
+        projections = self.projections[target]
+        sizes = np.diff(self._starts, append=len(projections))
+        lengths = np.repeat(self._eigenspace_norms(projections), sizes)
+        shares = np.divide(projections, lengths, out=np.zeros_like(lengths), where=lengths > 0)
+        return shares * coefficients(
+            self.eigenvalues, lengths, spectral_filter, regularization, threshold, self.kernel_bound
+        )
+
+    def solve(self, tuning: Tuning) -> Floats:
+        """The coefficients of each target, under its own λ and γ."""
+        pairs = enumerate(zip(tuning.regularization, tuning.threshold, strict=True))
+        return np.array([self.coefficients(tuning.filter, target, *pair) for target, pair in pairs])
+
+    def aligned(self, values: Floats) -> Floats:
+        """Coefficients on features turned towards the data: one an eigenspace, and none negative."""
+        aligned = np.zeros_like(values)
+        aligned[..., self._starts] = self._eigenspace_norms(values)
+        return aligned
+
+    def support_sizes(self, values: Floats) -> Integers:
+        return np.logical_or.reduceat(values != 0, self._starts, axis=-1).sum(axis=-1)
+
+    def combine(self, values: Floats, target: int | slice = slice(None)) -> tuple[Floats, Floats]:
+        """The weights on the solver's functions, and the intercept, for each row of coefficients."""
+        weights = values @ self.basis.T
+        return weights, self.label_means[target] - weights @ self.function_means
+
+
+class Fold(NamedTuple):
+    """A training part, and `errors(coefficients, target)`: the held-out mean squared error of each row."""
+
+    spectrum: Spectrum
+    errors: Callable[[Floats, int], Floats]
