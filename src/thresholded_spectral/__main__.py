@@ -1,0 +1,5 @@
+import sys
+
+from thresholded_spectral.cli import main
+
+sys.exit(main())

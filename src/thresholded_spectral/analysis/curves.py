@@ -1,0 +1,108 @@
+"""Repetitions, summarised at each size: the rows of curves.csv."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from thresholded_spectral.arrays import Floats, Integers
+from thresholded_spectral.theory.schedule import Schedule
+
+
+@dataclass(frozen=True)
+class Series:
+    """One filter and tuning's measurements, with shape (sizes, repetitions)."""
+
+    filter: str
+    tuning: str
+    sizes: Integers
+    errors: Floats
+    nonzero: Integers
+    last_index: Integers
+    blocks: Integers
+
+
+def split_series(schedule: Schedule, rows: np.ndarray) -> Iterator[Series]:
+    """The simulation's rows, in the order of the regime's filters and tunings."""
+    rows = rows[np.lexsort((rows["repetition"], rows["m"]))]
+    for name in schedule.settings.filters:
+        for tuning in schedule.settings.tunings:
+            own = rows[(rows["filter"] == name.encode()) & (rows["tuning"] == tuning.encode())]
+            if len(own):
+                own = own.reshape(-1, schedule.settings.repetitions)
+                yield Series(
+                    name,
+                    tuning,
+                    own["m"][:, 0],
+                    own["error"],
+                    own["nonzero"],
+                    own["last_index"],
+                    own["block"],
+                )
+
+
+def root_mean_square(errors: Floats) -> Floats:
+    return np.sqrt(np.mean(errors**2, axis=-1))
+
+
+def standard_error(values: np.ndarray) -> Floats:
+    """Of the mean along the last axis. One value has none."""
+    count = values.shape[-1]
+    return values.std(axis=-1, ddof=1) / np.sqrt(count) if count > 1 else np.full(values.shape[:-1], np.nan)
+
+
+def rms_standard_error(errors: Floats) -> Floats:
+    return standard_error(errors**2) / (2 * root_mean_square(errors))
+
+
+def series_keys(schedule: Schedule, series: Series) -> dict[str, Any]:
+    return {"regime": schedule.settings.name, "filter": series.filter, "tuning": series.tuning}
+
+
+def repetition_table(schedule: Schedule, series: Series) -> pd.DataFrame:
+    count = series.errors.shape[1]
+    return pd.DataFrame(
+        series_keys(schedule, series)
+        | {
+            "m": np.repeat(series.sizes, count),
+            "repetition": np.tile(np.arange(count), len(series.sizes)),
+            "error": series.errors.ravel(),
+            "nonzero": series.nonzero.ravel(),
+            "last_index": series.last_index.ravel(),
+        }
+    )
+
+
+def curve_table(schedule: Schedule, series: Series) -> pd.DataFrame:
+    theorem, delta = schedule.theorem, schedule.settings.delta
+    sizes = series.sizes.tolist()
+    estimators = {size: schedule.estimator(series.filter, series.tuning, size) for size in sizes}
+    predicted = np.array([schedule.predicted_error(each, size) for size, each in estimators.items()])
+    noiseless = np.array([schedule.predicted_error(each, size, noise=0) for size, each in estimators.items()])
+    bounds = np.array([theorem.sparsity_bound(size) for size in sizes])
+    shapes = np.array([theorem.bound_shape(size) for size in sizes])
+    low, high = np.quantile(series.errors, [delta, 1 - delta], axis=1)
+    return pd.DataFrame(
+        series_keys(schedule, series)
+        | {
+            "m": series.sizes,
+            "regularization": [each.regularization for each in estimators.values()],
+            "threshold": [each.threshold for each in estimators.values()],
+            "error_rms": root_mean_square(series.errors),
+            "error_quantile": high,
+            "error_predicted": predicted,
+            "bias_share": (noiseless / predicted) ** 2,
+            "nonzero_mean": series.nonzero.mean(axis=1),
+            "last_index_max": series.last_index.max(axis=1),
+            "sparsity_bound": bounds,
+            "within_bound_share": (series.last_index <= bounds[:, None]).mean(axis=1),
+            "error_quantile_low": low,
+            "error_rms_se": rms_standard_error(series.errors),
+            "nonzero_se": standard_error(series.nonzero),
+            "bound_shape": shapes,
+            "ratio": high / shapes,
+            "solver_block": series.blocks.max(axis=1),
+        }
+    )

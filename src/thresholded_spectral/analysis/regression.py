@@ -1,0 +1,124 @@
+"""The regression check: a run's curves and rates against stored ones, and against the predicted curve."""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from thresholded_spectral.analysis.slopes import decay_rate, slope_weights
+from thresholded_spectral.config import RegimeSettings
+from thresholded_spectral.simulation.repetitions import solver_tolerance
+
+KEYS = ["regime", "filter", "tuning"]
+STANDARD_ERRORS = 5
+ROUNDING = 1e-6
+# The diagonal model is within a few percent from this size on.
+PREDICTED_FROM = 10**6
+PREDICTED_WITHIN = 0.05
+
+Move = tuple[Any, str, Any, Any, Any]
+
+
+@dataclass
+class Comparison:
+    """`moves` has a row for each value that left its tolerance. `notes` say what was not compared."""
+
+    moves: list[dict[str, Any]] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    runs: int = 0
+
+
+def compare(
+    regimes: Sequence[RegimeSettings], now: Mapping[str, pd.DataFrame], reference: Mapping[str, pd.DataFrame]
+) -> Comparison:
+    comparison = Comparison()
+    curves, rates = _by_run(now["curves"]), _by_run(now["rates"])
+    stored_curves, stored_rates = _by_run(reference["curves"]), _by_run(reference["rates"])
+    stored_regimes = dict.fromkeys(reference["rates"]["regime"])
+    for regime in regimes:
+        if regime.name not in stored_regimes:
+            comparison.notes.append(f"{regime.name}: no reference yet")
+            continue
+        for key in ((regime.name, name, tuning) for name in regime.filters for tuning in regime.tunings):
+            label = ", ".join(key)
+            if key not in stored_curves:
+                comparison.notes += [f"{label}: no reference yet"] * (key in curves)
+                continue
+            stored, curve = (
+                stored_curves[key].set_index("m"),
+                curves.get(key, now["curves"][:0]).set_index("m"),
+            )
+            moves = list(_curve_moves(curve, stored[stored.index.isin(regime.sizes)]))
+            if curve.index.equals(stored.index):
+                moves += _rate_moves(rates[key].iloc[0], stored_rates[key].iloc[0], curve)
+            else:
+                comparison.notes.append(f"{label}: the sizes differ, so only the shared ones are compared")
+            comparison.runs += 1
+            columns = [*KEYS, "m", "quantity", "reference", "now", "allowed"]
+            comparison.moves += [dict(zip(columns, (*key, *move), strict=True)) for move in moves]
+    names = {regime.name for regime in regimes}
+    comparison.notes += [
+        f"{name}: in the reference, but not run" for name in stored_regimes if name not in names
+    ]
+    return comparison
+
+
+def _by_run(table: pd.DataFrame) -> dict[tuple[str, str, str], pd.DataFrame]:
+    return dict(iter(table.groupby(KEYS, sort=False)))
+
+
+def _noise(*standard_errors: float) -> float:
+    return STANDARD_ERRORS * math.hypot(*np.nan_to_num(standard_errors))
+
+
+def _curve_moves(curve: pd.DataFrame, stored: pd.DataFrame) -> Iterator[Move]:
+    rows = curve.to_dict("index")
+    for size, old in stored.to_dict("index").items():
+        if (new := rows.get(size)) is None:
+            yield size, "size", "run", "not run", ""
+            continue
+        allowances = {
+            "regularization": ROUNDING * old["regularization"],
+            "threshold": ROUNDING * old["threshold"],
+            "sparsity_bound": 0,
+            "error_predicted": ROUNDING * old["error_predicted"],
+            "error_rms": _noise(new["error_rms_se"], old["error_rms_se"])
+            + solver_tolerance(size) * old["error_rms"],
+            "nonzero_mean": _noise(new["nonzero_se"], old["nonzero_se"]),
+        }
+        for column, allowed in allowances.items():
+            if not abs(new[column] - old[column]) <= allowed:
+                yield size, column, old[column], new[column], allowed
+        # The model leaves out the randomness of x. Where that rules, it never held, and cannot have moved.
+        if size >= PREDICTED_FROM and not _off_prediction(old, PREDICTED_WITHIN * old["error_predicted"]):
+            allowed = PREDICTED_WITHIN * new["error_predicted"] + _noise(
+                new["error_rms_se"], old["error_rms_se"]
+            )
+            if _off_prediction(new, allowed):
+                yield size, "error_rms against predicted", new["error_predicted"], new["error_rms"], allowed
+
+
+def _off_prediction(row: Mapping[str, float], allowed: float) -> bool:
+    return not abs(row["error_rms"] - row["error_predicted"]) <= allowed
+
+
+def _rate_moves(new: pd.Series, old: pd.Series, curve: pd.DataFrame) -> Iterator[Move]:
+    for column in ("hypotheses", "rate_verdict", "sparsity_verdict"):
+        if new[column] != old[column]:
+            yield "", column, old[column], new[column], ""
+    if not np.isclose(new["theta"], old["theta"], rtol=ROUNDING, equal_nan=True):
+        yield "", "theta", old["theta"], new["theta"], ROUNDING * old["theta"]
+    if pd.isna(old["exponent"]):
+        return
+    inside = curve.loc[old["window_from"] : old["window_to"]]
+    sizes, exponent = inside.index.to_numpy(), new["exponent"]
+    if pd.isna(exponent) or new["window_from"] != old["window_from"]:
+        # A mean support near ½ puts a size in the window for one seed and not for another.
+        exponent = float(decay_rate(sizes, inside["error_rms"].to_numpy()))
+    from_solver = np.abs(slope_weights(sizes)) @ [solver_tolerance(size) for size in sizes]
+    allowed = _noise(new["exponent_se"], old["exponent_se"]) + from_solver
+    if not abs(exponent - old["exponent"]) <= allowed:
+        yield "", "exponent", old["exponent"], exponent, allowed

@@ -1,0 +1,84 @@
+"""The commands that users and the workflow's rules call. Each imports only what it needs."""
+
+import argparse
+import json
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from thresholded_spectral.errors import InputError
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="thresholded-spectral",
+        description="Put the theorems on thresholded spectral algorithms to the test.",
+    )
+    commands = parser.add_subparsers(dest="command", required=True)
+
+    def add(name: str, text: str, configured: bool = False) -> argparse.ArgumentParser:
+        command = commands.add_parser(name, help=text, description=text, allow_abbrev=False)
+        if configured:
+            many = {"nargs": "+", "action": "extend", "default": []}
+            command.add_argument(
+                "--configfile", "--configfiles", metavar="FILE", help="changes to the config", **many
+            )  # type: ignore[arg-type]
+            command.add_argument("--config", "-C", metavar="KEY=VALUE", help="further changes", **many)  # type: ignore[arg-type]
+        return command
+
+    run = add("run", "Run the workflow in this folder. Other arguments go to Snakemake.", configured=True)
+    run.add_argument("--on-slurm", action="store_true", help="use the packaged SLURM profile")
+    add("init", "Write config/config.yaml, to edit.")
+    add(
+        "preview",
+        "Predict each regime's usable sizes and likely verdicts, without sampling.",
+        configured=True,
+    )
+    check = add(
+        "check", "Rerun the experiment from nothing, and compare it with a reference.", configured=True
+    )
+    check.add_argument("--reference", type=Path, default=Path("results/reference"), metavar="FOLDER")
+    check.add_argument("--update", action="store_true", help="store this run as the reference")
+    add("schema", "Print the config's JSON Schema.")
+    add("step", "Run one job. The workflow's rules call this.").add_argument("manifest", type=Path)
+    return parser
+
+
+def _dispatch(options: argparse.Namespace, passed_on: list[str]) -> int:
+    if options.command == "step":
+        from thresholded_spectral.pipeline.jobs import run_job
+
+        run_job(options.manifest)
+        return 0
+    if options.command == "check":
+        from thresholded_spectral.pipeline.check import check
+
+        return check(options.configfile, options.config, passed_on, options.reference, options.update)
+
+    from thresholded_spectral.config import Config
+    from thresholded_spectral.pipeline import commands
+
+    if options.command == "run":
+        profile = commands.slurm_profile() if options.on_slurm else []
+        return commands.run_workflow(options.configfile, options.config, [*profile, *passed_on])
+    if options.command == "preview":
+        print(commands.preview(options.configfile, options.config))
+    elif options.command == "init":
+        print(commands.initialise())
+    else:
+        print(json.dumps(Config.model_json_schema(), indent=2, ensure_ascii=False))
+    return 0
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    parser = _parser()
+    options, passed_on = parser.parse_known_args(arguments)
+    if passed_on and options.command not in ("run", "check"):
+        parser.error(f"unrecognized arguments: {' '.join(passed_on)}")
+    try:
+        return _dispatch(options, passed_on)
+    except InputError as error:
+        print(f"Error: {error}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130

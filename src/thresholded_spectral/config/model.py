@@ -1,0 +1,182 @@
+"""The typed model of a whole config. The JSON Schema is generated from it."""
+
+from collections import Counter
+from collections.abc import Iterable
+from functools import cached_property
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import AfterValidator, BeforeValidator, Field, field_validator, model_validator
+
+from thresholded_spectral.config.fields import (
+    DISTINCT,
+    NUMBER,
+    WHOLE,
+    WORD,
+    Filters,
+    Name,
+    Repetitions,
+    Section,
+    Tunings,
+    several,
+)
+from thresholded_spectral.config.regimes import RegimeEntry, RegimeSettings
+from thresholded_spectral.config.sizes import Sizes
+
+MAX_REGIMES = 500
+MAX_AUDIT_REGIMES = 9
+MAX_DATASETS = 100
+AUDIT_KEYS = ("name", "decay", "alpha", "beta", "r", "noise", "coefficients")
+
+Format = Annotated[Literal["pdf", "png", "svg"], WORD]
+
+
+def _refuse_repeated(names: Iterable[str], kind: str) -> None:
+    for name, count in Counter(names).items():
+        if count > 1:
+            raise ValueError(f"The {kind} name {name!r} is used {count} times. Give each its own 'name'.")
+
+
+def _refuse_too_many(entries: tuple[RegimeEntry, ...], limit: int) -> None:
+    if (count := sum(entry.count for entry in entries)) > limit:
+        raise ValueError(
+            f"These are {count} regimes, and the limit is {limit}. Split them over several configs."
+        )
+
+
+def _folder(path: str) -> str:
+    if not path.strip() or any(character in path for character in "{}\n\0"):
+        raise ValueError("Name a folder, without braces: Snakemake reads them as wildcards.")
+    folder = Path(path).expanduser()
+    if any(part.is_file() for part in (folder, *folder.parents)):
+        raise ValueError(f"{path!r} is a file, or lies in one. Name a folder.")
+    return str(folder)
+
+
+def _switch(value: Any) -> Any:
+    word = str(value).lower()
+    return None if word in ("false", "no", "off") else {} if word in ("true", "yes", "on") else value
+
+
+class Dataset(Section):
+    """A table of the user's own data."""
+
+    name: Name
+    """The data set's name in tables and figures."""
+    path: str
+    """Delimited text with a header, or `sklearn:diabetes`."""
+    target: str
+    """The column to predict."""
+    features: Annotated[tuple[str, ...], DISTINCT, several(str)] | None = None
+    """The columns to predict from. By default, all others."""
+
+
+class FigureSettings(Section):
+    """How figures are saved."""
+
+    width: Annotated[float, Field(ge=3, le=20), NUMBER] = 7.0
+    """In inches."""
+    formats: Annotated[tuple[Format, ...], DISTINCT, several(Format)] = ("pdf", "png")
+    """The file formats."""
+
+
+class Audit(Section):
+    """The audit's experiments need whole spectra, so they have their own small settings."""
+
+    points: Annotated[int, Field(ge=64, le=1024), WHOLE] = 256
+    """The number of points in X."""
+    repetitions: Annotated[int, Field(ge=2, le=1000), WHOLE] = 30
+    """Samples at each size."""
+    sizes: Sizes = (10**2, 10**3, *(10**power for power in range(4, 19, 2)))
+    """The sample sizes m."""
+    regimes: Annotated[tuple[RegimeEntry, ...], several(RegimeEntry)] = Field(
+        default_factory=lambda: tuple(
+            RegimeEntry.model_validate(entry)
+            for entry in (
+                {"name": "poly-a2-r0.25", "decay": "polynomial", "alpha": 2, "r": 0.25},
+                {"name": "poly-a2-r1", "decay": "polynomial", "alpha": 2, "r": 1},
+                {"name": "exp-b2-r1", "decay": "exponential", "beta": 2, "r": 1},
+            )
+        )
+    )
+    """Regimes of plain polynomial or exponential decay."""
+
+    @field_validator("regimes")
+    @classmethod
+    def _check_regimes(cls, entries: tuple[RegimeEntry, ...]) -> tuple[RegimeEntry, ...]:
+        if not entries:
+            raise ValueError("The list is empty. To skip the audit, write `audit: false`.")
+        _refuse_too_many(entries, MAX_AUDIT_REGIMES)
+        for entry in entries:
+            for key in sorted(entry.model_fields_set - set(AUDIT_KEYS)):
+                raise ValueError(
+                    f"Remove {key!r} from {entry.name!r}: these take only {', '.join(AUDIT_KEYS)}."
+                )
+        return entries
+
+
+class Config(Section):
+    """The config of thresholded-spectral."""
+
+    seed: Annotated[int, Field(ge=0, lt=2**64), WHOLE] = 2017
+    """Seeds every random draw."""
+    repetitions: Repetitions = 100
+    """Samples at each size."""
+    delta: Annotated[float, Field(ge=1e-12, lt=1), NUMBER] = 0.05
+    """The theorems hold with confidence 1 − δ."""
+    sizes: Sizes = tuple(10**power for power in range(2, 19))
+    """The sample sizes m."""
+    filters: Filters = ("landweber", "cutoff", "tikhonov")
+    """The filter functions g_λ."""
+    tunings: Tunings = ("paper", "calibrated")
+    """How the threshold's constant is chosen: paper, calibrated, unthresholded, or a number."""
+    results: Annotated[str, AfterValidator(_folder)] = "results"
+    """The output folder."""
+    figures: FigureSettings = Field(default_factory=FigureSettings)
+    """How figures are saved."""
+    regimes: Annotated[tuple[RegimeEntry, ...], several(RegimeEntry)] = ()
+    """The regimes of the main experiment."""
+    audit: Annotated[Audit | None, BeforeValidator(_switch, json_schema_input_type=Audit | bool)] = Field(
+        default_factory=Audit
+    )
+    """The audit's settings, or false to skip it."""
+    datasets: Annotated[tuple[Dataset, ...], Field(max_length=MAX_DATASETS), several(Dataset)] = ()
+    """Data sets to fit."""
+
+    @field_validator("regimes")
+    @classmethod
+    def _count_regimes(cls, entries: tuple[RegimeEntry, ...]) -> tuple[RegimeEntry, ...]:
+        _refuse_too_many(entries, MAX_REGIMES)
+        return entries
+
+    @model_validator(mode="after")
+    def _check_names(self) -> Self:
+        _refuse_repeated((regime.name for regime in self.experiment_regimes), "regime")
+        _refuse_repeated((regime.name for regime in self.audit_regimes), "audit regime")
+        _refuse_repeated((dataset.name for dataset in self.datasets), "data set")
+        if not (self.regimes or self.audit or self.datasets):
+            raise ValueError("There is nothing to run. Add 'regimes' or 'datasets', or switch 'audit' on.")
+        return self
+
+    @cached_property
+    def experiment_regimes(self) -> list[RegimeSettings]:
+        keys = ("seed", "delta", "repetitions", "sizes", "filters", "tunings")
+        shared = {key: getattr(self, key) for key in keys}
+        return [regime for entry in self.regimes for regime in entry.resolve(shared)]
+
+    @cached_property
+    def audit_regimes(self) -> list[RegimeSettings]:
+        if not self.audit:
+            return []
+        shared = {
+            "seed": self.seed,
+            "delta": self.delta,
+            "repetitions": self.audit.repetitions,
+            "sizes": self.audit.sizes,
+            "filters": ("landweber",),
+            "tunings": ("calibrated",),
+        }
+        points = self.audit.points
+        return [
+            regime.changed(points=points) for entry in self.audit.regimes for regime in entry.resolve(shared)
+        ]

@@ -1,0 +1,53 @@
+"""How a figure describes itself.
+
+Snakemake reads these descriptions at every start, so a figure's module imports Matplotlib and pandas
+for type checking only, and draws through the canvas that it is given.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, TypeAlias
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+    from thresholded_spectral.config import Config
+    from thresholded_spectral.figures.base.canvas import Canvas
+
+Tables: TypeAlias = Mapping[str, "DataFrame"]
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """One file of a figure: its name without a suffix, what its panels show, and what they share."""
+
+    stem: str
+    panels: tuple[str, ...] = ()
+    subject: str = ""
+
+
+@dataclass(frozen=True)
+class Figure:
+    """`tables` are the CSV files that `draw` reads. `target` is the workflow target that asks for it."""
+
+    title: str
+    caption: str
+    tables: tuple[str, ...]
+    sheets: Callable[[Config], list[Sheet]]
+    draw: Callable[[Canvas, Sheet, Tables], None]
+    target: str = "experiment"
+
+
+def paginate(stem: str, panels: Sequence[str], subject: str = "", per_sheet: int = 9) -> list[Sheet]:
+    """As many sheets as keep the panels legible: `stem`, `stem-2` and so on."""
+    return [
+        Sheet(
+            f"{stem}-{page + 1}" if page else stem,
+            tuple(panels[page * per_sheet : (page + 1) * per_sheet]),
+            subject,
+        )
+        for page in range(math.ceil(len(panels) / per_sheet))
+    ]

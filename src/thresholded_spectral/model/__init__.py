@@ -1,0 +1,1 @@
+"""A regime: its spectrum, basis, target function and noise."""

@@ -1,0 +1,101 @@
+"""A kernel K = Σ λ_j e_j ⊗ e_j on the finite X, and the sums over X that a solver needs."""
+
+from abc import ABC, abstractmethod
+from functools import cached_property
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+from scipy.fft import dct, idct
+
+from thresholded_spectral.arrays import Floats, Integers
+
+
+def grid(points: int) -> Floats:
+    """X: the points x_q = (q − ½)/Q."""
+    return (np.arange(points) + 0.5) / points
+
+
+def cosines(x: Floats, count: int) -> Floats:
+    """e_1, …, e_count in columns, at any x in [0, 1]."""
+    values = np.sqrt(2) * np.cos(np.pi * np.outer(x, np.arange(count)))
+    values[:, 0] = 1
+    return values
+
+
+class Eigensystem(ABC):
+    """The e_j are orthonormal under the uniform measure on X. Methods work along the last axis."""
+
+    def __init__(self, eigenvalues: Floats, points: int) -> None:
+        self.eigenvalues = eigenvalues
+        self.roots = np.sqrt(eigenvalues)
+        self.rank = len(eigenvalues)
+        self.points = points
+
+    @abstractmethod
+    def analyse(self, values: Floats) -> Floats:
+        """Σ_q values_q e_j(x_q), for each j."""
+
+    @abstractmethod
+    def synthesise(self, coefficients: Floats) -> Floats:
+        """Σ_j coefficients_j e_j(x_q), for each q. Missing coefficients are 0."""
+
+    @abstractmethod
+    def moments(self, weights: Floats, block: int) -> Floats:
+        """S_jk = Σ_q weights_q e_j(x_q) e_k(x_q) for j, k ≤ block: one matrix for each row of `weights`."""
+
+    @abstractmethod
+    def gram(self, places: Integers) -> Floats:
+        """K(x_q, x_q′) for q and q′ in `places`."""
+
+
+class CosineSystem(Eigensystem):
+    """e_1 = 1 and e_j = √2 cos(π(j−1)x), so each sum is a discrete cosine transform."""
+
+    def analyse(self, values: Floats) -> Floats:
+        return dct(values, norm="ortho")[..., : self.rank] * np.sqrt(self.points)
+
+    def synthesise(self, coefficients: Floats) -> Floats:
+        return idct(coefficients * np.sqrt(self.points), n=self.points, norm="ortho")
+
+    def moments(self, weights: Floats, block: int) -> Floats:
+        # 2 cos(a) cos(b) = cos(a − b) + cos(a + b): Toeplitz plus Hankel in the sums Σ_q w_q cos(πlx_q).
+        sums = dct(weights)[:, : 2 * block - 1] / 2
+        if 2 * block - 1 > self.points:
+            sums = np.hstack([sums, np.zeros((len(sums), 1)), -sums[:, :0:-1]])[:, : 2 * block - 1]
+        mirrored = np.hstack([sums[:, block - 1 : 0 : -1], sums[:, :block]])
+        moments = sliding_window_view(mirrored, block, axis=1)[:, ::-1] + sliding_window_view(
+            sums, block, axis=1
+        )
+        moments[:, 0] /= np.sqrt(2)
+        moments[:, :, 0] /= np.sqrt(2)
+        return moments
+
+    def gram(self, places: Integers) -> Floats:
+        return self._profile[places[:, None] - places] + self._profile[places[:, None] + places + 1]
+
+    @cached_property
+    def _profile(self) -> Floats:
+        """h at the multiples of 1/Q, where K(x, x′) = h(x − x′) + h(x + x′) and h has period 2."""
+        return np.fft.fft(self.eigenvalues, 2 * self.points).real - self.eigenvalues[0] / 2
+
+
+class DenseSystem(Eigensystem):
+    """Eigenfunctions that are known only by their values, one function a row."""
+
+    def __init__(self, eigenvalues: Floats, functions: Floats) -> None:
+        super().__init__(eigenvalues, functions.shape[1])
+        self.functions = functions
+
+    def analyse(self, values: Floats) -> Floats:
+        return values @ self.functions.T
+
+    def synthesise(self, coefficients: Floats) -> Floats:
+        return coefficients @ self.functions[: coefficients.shape[-1]]
+
+    def moments(self, weights: Floats, block: int) -> Floats:
+        scaled = (self.functions[:block] * roots for roots in np.sqrt(weights))
+        return np.stack([rows @ rows.T for rows in scaled])
+
+    def gram(self, places: Integers) -> Floats:
+        columns = self.functions[:, places] * self.roots[:, None]
+        return columns.T @ columns

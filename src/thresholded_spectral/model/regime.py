@@ -1,0 +1,76 @@
+"""A regime's kernel, target function and noise."""
+
+from functools import cached_property
+
+import numpy as np
+
+from thresholded_spectral.arrays import Floats
+from thresholded_spectral.config import RegimeSettings
+from thresholded_spectral.model.decay import fit_decay
+from thresholded_spectral.model.eigensystem import CosineSystem, Eigensystem
+from thresholded_spectral.model.formula import evaluate
+from thresholded_spectral.model.spectrum import log_spectrum
+
+# Smaller eigenvalues change no result, and their products would be slow subnormal numbers.
+NEGLIGIBLE = 1e-120
+
+
+class Regime:
+    """κ = 1 and R = ‖d‖ = 1 in every regime. Pass a kernel's `system` to spare computing it again."""
+
+    def __init__(self, settings: RegimeSettings, system: Eigensystem | None = None) -> None:
+        self.settings = settings
+        self._system = system
+        self.log_eigenvalues = np.log(system.eigenvalues) if system else log_spectrum(settings)
+        self.eigenvalues = np.exp(self.log_eigenvalues[self.log_eigenvalues > np.log(NEGLIGIBLE)])
+        self.decay = fit_decay(self.log_eigenvalues, settings)
+        # The coefficients of f_ρ on the e_j, by (7).
+        self.target = self.eigenvalues ** (settings.r + 0.5) * self._source()[: len(self.eigenvalues)]
+        self.target_norm = float(np.linalg.norm(self.target))
+        if self.target_norm < NEGLIGIBLE:
+            raise settings.error(
+                "coefficients", "The target is 0. Give weight to the first few i, or lower 'r'."
+            )
+
+    @cached_property
+    def system(self) -> Eigensystem:
+        if self._system:
+            return self._system
+        if self.settings.kernel:
+            from thresholded_spectral.model.kernels import kernel_eigensystem
+
+            return kernel_eigensystem(self.settings.kernel, self.settings.points)
+        return CosineSystem(self.eigenvalues, self.settings.points)
+
+    @cached_property
+    def target_values(self) -> Floats:
+        """f_ρ on X."""
+        return self.system.synthesise(self.target)
+
+    @cached_property
+    def label_bound(self) -> float:
+        """M. Gaussian noise has none, and 3σ stands in for its bound."""
+        deviations = 3 if self.settings.noise_kind == "gaussian" else 1
+        return float(np.abs(self.target_values).max() + deviations * self.settings.noise)
+
+    def error(self, coefficients: Floats) -> Floats:
+        """‖f − f_ρ‖_ρ by Parseval, from the leading coefficients of f on the e_j. The rest are 0."""
+        count = coefficients.shape[-1]
+        difference = coefficients - self.target[:count]
+        return np.sqrt(np.vecdot(difference, difference) + self._energy_from[count])
+
+    @cached_property
+    def _energy_from(self) -> Floats:
+        return np.append(np.cumsum(self.target[::-1] ** 2)[::-1], 0)
+
+    def _source(self) -> Floats:
+        """d_j of (7). By default no smoother than r, and not sparse."""
+        count = len(self.log_eigenvalues)
+        if self.settings.coefficients is None:
+            source = np.resize([1.0, -1.0], count) / np.sqrt(np.arange(1, count + 1))
+        else:
+            source = evaluate(self.settings.coefficients, count, self.settings, "coefficients")
+        if not np.isfinite(source).all() or not source.any():
+            raise self.settings.error("coefficients", "Make the formula finite at every i, and not 0 at all.")
+        source /= np.abs(source).max()
+        return source / np.linalg.norm(source)

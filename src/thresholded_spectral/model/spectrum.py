@@ -1,0 +1,51 @@
+"""A regime's eigenvalues, from its decay, formula, file or kernel. They are kept as logarithms."""
+
+import numpy as np
+
+from thresholded_spectral.arrays import Floats
+from thresholded_spectral.config import RegimeSettings
+from thresholded_spectral.model.formula import evaluate
+
+
+def log_decay(count: int, alpha: float | None, beta: float | None) -> Floats:
+    """log(i^-α) or log(β^-i), for i = 1, …, count."""
+    index = np.arange(1.0, count + 1)
+    return -alpha * np.log(index) if alpha else -index * np.log(beta or 1)
+
+
+def log_spectrum(settings: RegimeSettings) -> Floats:
+    """log λ_i for every positive λ_i, scaled to κ = 1."""
+    if settings.kernel:
+        from thresholded_spectral.model.kernels import kernel_eigenvalues
+
+        return np.log(kernel_eigenvalues(settings.kernel, settings.points))
+    if isinstance(settings.eigenvalues, str):
+        values = evaluate(settings.eigenvalues, settings.points, settings, "eigenvalues")
+        logs = _checked_logs(values, settings, "eigenvalues")
+    elif settings.eigenvalues is not None:
+        logs = _checked_logs(np.array(settings.eigenvalues), settings, "eigenvalues_file")
+    else:
+        logs = log_decay(settings.points, settings.alpha, settings.beta)
+    logs -= logs[0]
+    # On the cosines, K(x, x) ≤ λ_1 + 2 Σ_(j≥2) λ_j.
+    return logs - np.log(2 * np.exp(logs).sum() - 1)
+
+
+def _checked_logs(values: Floats, settings: RegimeSettings, key: str) -> Floats:
+    if len(values) > settings.points:
+        raise settings.error(key, f"It has {len(values)} eigenvalues. Raise 'points' to at least that many.")
+    for place in np.flatnonzero(~np.isfinite(values) | (values < 0))[:1]:
+        raise settings.error(
+            key, f"Eigenvalue {place + 1} is {values[place]:g}. Each must be finite and not negative."
+        )
+    # Subnormal numbers have lost their digits.
+    values = values * (values >= np.finfo(float).tiny)
+    for place in np.flatnonzero(values[1:] * (1 - 1e-12) > values[:-1])[:1]:
+        raise settings.error(
+            key,
+            f"The eigenvalues rise, from {values[place]:g} to {values[place + 1]:g} at i = {place + 2}. "
+            "Give them largest first.",
+        )
+    if np.count_nonzero(values) < 2:
+        raise settings.error(key, "It gives fewer than two positive eigenvalues. Give more.")
+    return np.log(values[values > 0])

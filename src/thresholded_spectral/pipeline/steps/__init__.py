@@ -1,0 +1,1 @@
+"""What a job does: read its inputs, call the package, and write its outputs."""

@@ -1,0 +1,1 @@
+"""Exact samples of any size, the solver for them, and repetitions."""

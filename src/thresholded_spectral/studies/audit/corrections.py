@@ -1,0 +1,117 @@
+"""Each correction that changes a result: the printed form, run beside the right one."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from thresholded_spectral.analysis.curves import root_mean_square
+from thresholded_spectral.analysis.slopes import decay_rate, window
+from thresholded_spectral.analysis.tables import Tables, run_experiment
+from thresholded_spectral.analysis.wording import exponent, figure
+from thresholded_spectral.arrays import Floats
+from thresholded_spectral.method.filters import get_filter
+from thresholded_spectral.model.eigensystem import CosineSystem
+from thresholded_spectral.simulation.repetitions import fit
+from thresholded_spectral.simulation.sampling import Samples, draw
+from thresholded_spectral.simulation.solver import solve
+from thresholded_spectral.studies.audit.shared.proof import proof_samples
+from thresholded_spectral.studies.audit.shared.variants import saturation_case
+from thresholded_spectral.theory.bounds import Bounds
+from thresholded_spectral.theory.schedule import Schedule
+from thresholded_spectral.theory.theorems import paper_constant
+
+FORMS = ("printed", "corrected")
+SMALL_SIZES = (256, 1024, 4096, 16_384, 65_536)
+SMALL_D2 = 1e-4
+
+
+def run(schedules: list[Schedule]) -> Tables:
+    case = saturation_case(schedules[0])
+    small_case = saturation_case(case, points=schedules[0].settings.points, sizes=SMALL_SIZES)
+    parts = [*_qualification(case), *_prefactor(small_case), *_landweber(case), *_lemma(small_case)]
+    return {"corrections": pd.concat(parts)}
+
+
+def _part(
+    correction: str,
+    form: str,
+    quantity: str,
+    sizes: Sequence[int],
+    values: Floats,
+    limit: float,
+    outcome: str,
+) -> pd.DataFrame:
+    """`limit` is what the statement allows, or for the Landweber sum what the printed form tends to."""
+    columns = {"m": sizes, "quantity": quantity, "value": values, "limit": limit, "outcome": outcome}
+    return pd.DataFrame({"correction": correction, "form": form} | columns)
+
+
+def _qualification(case: Schedule) -> Iterator[pd.DataFrame]:
+    """The least qualification that each form admits at r = 1: Tikhonov's 1, and 2 for order 2."""
+    names = ("tikhonov", "iterated_tikhonov")
+    tables = run_experiment(saturation_case(case, filters=names))
+    for form, row in zip(FORMS, tables["rates"].itertuples(), strict=True):
+        curve = tables["curves"][tables["curves"]["filter"] == row.filter]
+        outcome = (
+            f"{get_filter(row.filter).label} has exponent {exponent(row.exponent)} against θ = {exponent(row.theta)}: "
+            f"{row.rate_verdict} (hypotheses {row.hypotheses}). {row.reason.split('. Sparsity')[0].rstrip('.')}."
+        )
+        yield _part("qualification", form, "error ÷ bound", curve["m"], curve["ratio"], math.nan, outcome)
+
+
+def _prefactor(case: Schedule) -> Iterator[pd.DataFrame]:
+    """λ_j = 10⁻⁴ j⁻², f_ρ = 0 and y = ±1, so that κ = M = 1 and R = 0."""
+    settings, theorem = case.settings, case.theorem
+    system = CosineSystem(SMALL_D2 / np.arange(1, settings.points + 1) ** 2, settings.points)
+    shares = []
+    for size in case.sizes:
+        draws = draw(settings, size, range(settings.repetitions)) / size
+        projections = solve(system, Samples(size, draws[:, 0], draws[:, 1]), system.rank).projections
+        beyond = np.abs(projections[:, theorem.sparsity_bound(size) :]).max(axis=1)
+        schedule = paper_constant(1, r=1, source_norm=0) * theorem.log_factor(size) ** 2 * size ** (-2 / 3)
+        shares.append([np.mean(beyond > schedule * factor**2 / 2) for factor in (SMALL_D2 / 2, SMALL_D2 + 1)])
+    yield from _violations("prefactor of γ", "share of fits not sparse", case, np.array(shares))
+
+
+def printed_landweber(eigenvalues: Floats, regularization: float | Floats, kernel_bound: float) -> Floats:
+    """Σ_(i=1)^(T−1) (1 − t)^i: the sum without its first term."""
+    return get_filter("landweber").function(eigenvalues, regularization, 1) - 1
+
+
+def _landweber(case: Schedule) -> Iterator[pd.DataFrame]:
+    regime, sizes = case.regime, np.array(case.sizes)
+    errors = []
+    for size in case.sizes:
+        corrected = case.estimator("landweber", "calibrated", size)
+        printed = corrected._replace(filter=replace(corrected.filter, function=printed_landweber))
+        draws = draw(case.settings, size, range(case.settings.repetitions))
+        errors.append(root_mean_square(fit(regime, size, draws, [printed, corrected])["error"]))
+    plateau = float(np.linalg.norm(regime.eigenvalues * regime.target))
+    top = window(sizes, np.ones(len(sizes)))
+    for form, own in zip(FORMS, np.array(errors).T, strict=True):
+        outcome = (
+            f"The error has exponent {exponent(float(decay_rate(sizes[top], own[top])))}, "
+            f"and ends at {figure(own[-1])}, where ‖L_K f_ρ‖ = {figure(plateau)}."
+        )
+        yield _part("Landweber sum", form, "error", case.sizes, own, plateau, outcome)
+
+
+def _lemma(case: Schedule) -> Iterator[pd.DataFrame]:
+    shares = []
+    for size in case.sizes:
+        bound = Bounds(case.theorem, case.estimator("landweber", "paper", size), size).lemma_2_1()
+        left = [
+            (sample.scaled_noise(1), sample.scaled_noise(0.5)) for sample in proof_samples(case.regime, size)
+        ]
+        shares.append(np.mean(np.array(left) > bound, axis=0))
+    yield from _violations("Lemma 2.1", "share of samples in violation", case, np.array(shares))
+
+
+def _violations(correction: str, quantity: str, case: Schedule, shares: Floats) -> Iterator[pd.DataFrame]:
+    delta = case.settings.delta
+    for form, own in zip(FORMS, shares.T, strict=True):
+        outcome = f"It fails in {own.mean():.0%} of the samples, where δ allows {100 * delta:g}%."
+        yield _part(correction, form, quantity, case.sizes, own, delta, outcome)

@@ -1,0 +1,48 @@
+"""Do exact samples on a finite X behave as ordinary ones? Gram-matrix runs with x uniform on [0, 1] say."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from thresholded_spectral.analysis.curves import rms_standard_error, root_mean_square
+from thresholded_spectral.analysis.tables import Tables, run_experiment
+from thresholded_spectral.studies.audit.shared.ordinary import OrdinarySample
+from thresholded_spectral.studies.audit.shared.variants import variant
+from thresholded_spectral.theory.schedule import UNTHRESHOLDED, Schedule
+
+ORDINARY_SIZES = (100, 300, 1000)
+EXACT_SIZES = (30, *ORDINARY_SIZES, 3000, 10_000)
+TUNINGS = ("calibrated", UNTHRESHOLDED)
+
+
+def run(schedules: list[Schedule]) -> Tables:
+    schedules = [variant(schedule, sizes=EXACT_SIZES, tunings=TUNINGS) for schedule in schedules]
+    exact = pd.concat(run_experiment(schedule, in_full=True)["curves"] for schedule in schedules)
+    ordinary = pd.DataFrame(row for schedule in schedules for row in _ordinary_rows(schedule))
+    table = exact[["regime", "tuning", "m", "error_rms", "error_rms_se"]].merge(ordinary, how="left")
+    spread = np.hypot(table["error_rms_se"], table["gram_error_rms_se"])
+    # An estimator that is always zero has no spread, but for rounding.
+    spread = np.maximum(spread, 1e-9 * table["error_rms"])
+    return {
+        "gram": table.assign(standard_errors_apart=(table["gram_error_rms"] - table["error_rms"]) / spread)
+    }
+
+
+def _ordinary_rows(schedule: Schedule) -> Iterator[dict[str, Any]]:
+    regime = schedule.regime
+    for size in (size for size in schedule.sizes if size in ORDINARY_SIZES):
+        estimators = schedule.estimators(size)
+        samples = (
+            OrdinarySample(regime, size, repetition) for repetition in range(regime.settings.repetitions)
+        )
+        errors = np.array([[regime.error(sample.fit(each)) for each in estimators] for sample in samples])
+        for estimator, own in zip(estimators, errors.T, strict=True):
+            yield {
+                "regime": regime.settings.name,
+                "tuning": estimator.tuning,
+                "m": size,
+                "gram_error_rms": root_mean_square(own),
+                "gram_error_rms_se": float(rms_standard_error(own)),
+            }

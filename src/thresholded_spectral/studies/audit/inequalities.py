@@ -1,0 +1,74 @@
+"""The proof step by step: each inequality's measured left side against its right side."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from thresholded_spectral.analysis.tables import Tables
+from thresholded_spectral.arrays import Floats
+from thresholded_spectral.studies.audit.shared.proof import ProofSample, proof_samples
+from thresholded_spectral.theory.bounds import Bounds
+from thresholded_spectral.theory.schedule import RESOLUTION, Schedule
+
+# A left side under this is rounding error, and its slack would mean nothing.
+SMALLEST_LEFT_SIDE = 1e-14
+
+
+def run(schedules: list[Schedule]) -> Tables:
+    rows = (row for schedule in schedules for size in schedule.sizes for row in _rows(schedule, size))
+    columns = ["statement", "regime", "m", "slack", "violation_share", "least_slack", "left", "right"]
+    return {"inequalities": pd.DataFrame(rows, columns=columns)}
+
+
+def sides(sample: ProofSample, bounds: Bounds) -> dict[str, tuple[float, float]]:
+    """Left and right sides, in the order of the proof."""
+    estimator = bounds.estimator
+    xi, error = sample.xi(estimator.regularization), sample.error(estimator)
+    kept = (np.arange(len(sample.eigenvalues)) < bounds.p) & (sample.eigenvalues > bounds.eigenvalue_p / 2)
+    dropped_part = float(np.linalg.norm(sample.weighted(sample.signal, estimator)[~kept]))
+    kept_part = float(np.linalg.norm(sample.weighted_deviations(estimator)[kept]))
+    return {
+        "Lemma 2.1": (sample.scaled_noise(0.5), bounds.lemma_2_1()),
+        "Lemma 2.2, (20)": (sample.eigenvalue_distance(), sample.operator_distance()),
+        "Lemma 2.2, (21)": (sample.operator_distance(), bounds.lemma_2_2()),
+        "Proposition 2.3": _tightest(sample.noise, bounds.proposition_2_3()),
+        "Proposition 2.4": _tightest(sample.signal, bounds.proposition_2_4()),
+        "Proposition 2.5": _tightest(sample.projections, bounds.proposition_2_5()),
+        "Proposition 2.7": (error, sample.decomposition(estimator, xi)),
+        "Lemma 2.8": (xi, bounds.lemma_2_8()),
+        "Proposition 2.9": (sample.approximation_error(estimator), bounds.proposition_2_9()),
+        "Proposition 3.1": (dropped_part, bounds.proposition_3_1()),
+        "Proposition 3.2": (kept_part, bounds.proposition_3_2()),
+        "Theorem 4.1": (error, bounds.theorem_4_1()),
+    }
+
+
+def _tightest(left: Floats, right: Floats) -> tuple[float, float]:
+    """A statement about every index is as tight as its tightest one."""
+    place = np.argmax(np.abs(left) / right)
+    return abs(left[place]), right[place]
+
+
+def _rows(schedule: Schedule, size: int) -> Iterator[dict[str, Any]]:
+    # Theorem 4.1 needs γ to satisfy (26), which only the paper's constant does.
+    estimator = schedule.estimator("landweber", "paper", size)
+    if estimator.regularization < RESOLUTION * schedule.regime.eigenvalues[0]:
+        return
+    bounds = Bounds(schedule.theorem, estimator, size)
+    measured = [sides(sample, bounds) for sample in proof_samples(schedule.regime, size)]
+    for statement in measured[0]:
+        left, right = np.array([each[statement] for each in measured]).T
+        if np.median(left) > SMALLEST_LEFT_SIDE:
+            share = left / right
+            yield {
+                "statement": statement,
+                "regime": schedule.settings.name,
+                "m": size,
+                "slack": 1 / np.median(share),
+                "violation_share": np.mean(share > 1),
+                "least_slack": 1 / share.max(),
+                "left": np.median(left),
+                "right": np.median(right),
+            }
