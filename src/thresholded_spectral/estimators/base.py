@@ -32,6 +32,7 @@ class SpectralRegressorBase(MultiOutputMixin, RegressorMixin, BaseEstimator):
     max_rank: int | None
     random_state: Seed
 
+    _exact_rows: ClassVar[int] = 1000
     _parameter_constraints: ClassVar[dict[str, list[Any]]] = {
         "kernel": [StrOptions({*kernel_metrics(), "precomputed"}), callable],
         "kernel_params": [dict, None],
@@ -73,7 +74,7 @@ class SpectralRegressorBase(MultiOutputMixin, RegressorMixin, BaseEstimator):
 
     def _plan(self, sample: Sample) -> Plan:
         seed = check_random_state(self.random_state).randint(2**31 - 1)
-        return plan(sample, self.solver, self.max_rank, np.random.default_rng(seed))
+        return plan(sample, self.solver, self.max_rank, np.random.default_rng(seed), self._exact_rows)
 
     def _by_target(self, values: Any) -> Any:
         """Without the targets' axis, if y had none."""

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.linalg.lapack import dpstrf
 
 from thresholded_spectral.arrays import Floats, Integers
-from thresholded_spectral.estimators.refusals import require_memory, require_semidefinite
+from thresholded_spectral.estimators.refusals import LOWER_RANK, require_memory, require_semidefinite
 from thresholded_spectral.estimators.sample import Sample
 from thresholded_spectral.method.features import ROUNDING
 
@@ -38,9 +38,7 @@ class PivotedCholesky:
         self.sample, self.max_rank, self._random = sample, min(max_rank, sample.size), random
         pool_rows = max(POOL_ROWS, POOL_ROWS_A_PIVOT * self.max_rank)
         require_memory(
-            (min(pool_rows, sample.size) + 12 * self.max_rank) * self.max_rank,
-            f"A fit of rank {self.max_rank:,}",
-            "Lower max_rank.",
+            min(pool_rows, sample.size) * self.max_rank, f"A factor of rank {self.max_rank:,}", LOWER_RANK
         )
         self.pool, self._weights = sample.order, sample.weights[sample.order]
         if sample.size > pool_rows:

@@ -50,9 +50,6 @@ class ExactSolver:
         weights = sample.weights[rows] / sample.weights[rows].sum()
         roots, trace = np.sqrt(weights), float(weights @ sample.diagonal[rows])
         operator, labels = sample.gram(rows, rows), sample.labels[:, rows]
-        # Centring can hide an indefinite kernel, such as a negated distance.
-        largest = sample.diagonal[rows].max()
-        require_semidefinite(largest - max(operator.max(), -operator.min()), largest)
         averaging = weights * sample.centred
         means, label_means = operator @ averaging, labels @ averaging
         if sample.centred:

@@ -7,10 +7,11 @@ from thresholded_spectral.estimators.refusals import require_semidefinite
 from thresholded_spectral.estimators.spectrum import starts_eigenspace
 from thresholded_spectral.method.features import ROUNDING, eigenpairs
 
-BLOCK = 8
+MIN_ROWS = 500
+BLOCK = 16
 FIRST_CHECK = 48
 # A search that fails at this share of the rows has cost a small part of the full decomposition.
-MAX_SHARE = 0.1
+MAX_SHARE = 0.25
 
 
 def surviving_eigenpairs(
@@ -23,7 +24,7 @@ def surviving_eigenpairs(
     """
     size, width = len(operator), max(BLOCK, len(labels))
     limit = int(MAX_SHARE * size) // width * width
-    if limit < FIRST_CHECK or not thresholds.all():
+    if size < MIN_ROWS or not thresholds.all():
         return None
     basis, images = np.empty((limit, size)), np.empty((limit, size))
     padding = np.random.default_rng(0).normal(size=(width - len(labels), size))

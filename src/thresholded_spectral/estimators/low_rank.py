@@ -12,13 +12,15 @@ from sklearn.utils import gen_batches
 
 from thresholded_spectral.arrays import Floats, Integers
 from thresholded_spectral.estimators.cholesky import PivotedCholesky
-from thresholded_spectral.estimators.refusals import require_semidefinite
+from thresholded_spectral.estimators.refusals import LOWER_RANK, require_memory, require_semidefinite
 from thresholded_spectral.estimators.sample import Sample
 from thresholded_spectral.estimators.spectrum import Fold, Spectrum
 from thresholded_spectral.method.features import ROUNDING, eigenpairs
 
 BLOCK_ROWS = 4096
 MAX_STORED_FOLDS = 10
+# The moments, their total and centred copies, and what eigh needs.
+MATRICES_AT_ONCE = 8
 
 
 class LowRankSolver:
@@ -70,7 +72,9 @@ class LowRankSolver:
         weights, intercepts = spectrum.combine(values, target)
         labels = np.zeros((len(values), self._head - 1))
         labels[:, target] = -1
-        return _mean_squares(moments, np.column_stack([intercepts, labels, weights]))
+        errors = _mean_squares(moments, np.column_stack([intercepts, labels, weights]))
+        # These are differences of large products. Those lost in rounding must tie, not compete.
+        return np.maximum(errors, 16 * ROUNDING * self.sample.label_norms[target] ** 2)
 
     def _partition(self, parts: Sequence[Integers]) -> bool:
         return bool((np.bincount(np.concatenate(parts), minlength=self.sample.size) == 1).all())
@@ -82,6 +86,7 @@ class LowRankSolver:
 
     def _moments(self, rows: Integers) -> Floats:
         sample, factor, head = self.sample, self.factor, self._head
+        require_memory(MATRICES_AT_ONCE * factor.rank**2, f"A fit of rank {factor.rank:,}", LOWER_RANK)
         moments = np.zeros((head + factor.rank, head + factor.rank))
         for batch in gen_batches(len(rows), BLOCK_ROWS):
             chosen = rows[batch]

@@ -4,6 +4,7 @@ import psutil
 
 # Rounding, even of a kernel computed in float32, stays well under this share of the kernel's size.
 INDEFINITE = 1e-5
+LOWER_RANK = "Set a lower max_rank."
 
 
 def require_semidefinite(least: float, size: float) -> None:

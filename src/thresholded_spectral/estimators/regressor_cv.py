@@ -59,6 +59,8 @@ class ThresholdedSpectralRegressorCV(SpectralRegressorBase):
     (25, 18, 5) True
     """
 
+    # Near ties on the grid make the choice more sensitive to a low rank than one fit is.
+    _exact_rows: ClassVar[int] = 1500
     _parameter_constraints: ClassVar[dict[str, list[Any]]] = {
         **SpectralRegressorBase._parameter_constraints,
         "regularizations": [Interval(Integral, 2, None, closed="left"), "array-like"],

@@ -9,6 +9,8 @@ from thresholded_spectral.arrays import Floats, Integers
 from thresholded_spectral.estimators.kernels import Kernel, Rows
 from thresholded_spectral.estimators.refusals import INDEFINITE, require_semidefinite
 
+PROBE_ROWS = 32
+
 
 class Sample:
     """`labels` has one row a target, less its `offsets`. `weights` sum to 1.
@@ -30,7 +32,10 @@ class Sample:
         self.labels = labels - self.offsets[:, None]
         self.label_norms = np.sqrt(self.labels**2 @ self.weights)
         self.diagonal = kernel.diagonal(rows)
-        require_semidefinite(self.diagonal.min(), self.diagonal.max())
+        largest, probe = self.diagonal.max(), np.arange(0, self.size, 1 + self.size // PROBE_ROWS)
+        require_semidefinite(self.diagonal.min(), largest)
+        # A negated distance would pass the solvers: centring makes it definite, and it offers no pivot.
+        require_semidefinite(largest - np.abs(self.gram(probe, probe)).max(), largest)
         self.trace = float(self.weights @ self.diagonal)
 
     def gram(self, left: Integers, right: Integers) -> Floats:

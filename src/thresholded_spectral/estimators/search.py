@@ -9,16 +9,15 @@ from sklearn.model_selection import KFold
 from thresholded_spectral.arrays import Floats, Integers
 from thresholded_spectral.estimators.exact import ExactSolver
 from thresholded_spectral.estimators.sample import Sample
-from thresholded_spectral.estimators.solving import Plan
-from thresholded_spectral.estimators.spectrum import Fold
+from thresholded_spectral.estimators.solving import MISSED_TRACE, Plan
+from thresholded_spectral.estimators.spectrum import Fold, Spectrum
 from thresholded_spectral.method.filters import Filter
 
 REGULARIZATION_SPAN = 1e-12
 THRESHOLD_SPAN = 1e-8
 GRID_ENTRIES = 2**21
 FIRST_RANK = 320
-# The folds' rank serves once it is this many times the best model's degrees of freedom.
-RANK_A_FREEDOM = 2.5
+MAX_STEP = 3
 # Errors this close are a tie, which rounding must not decide.
 TIE = 1e-9
 
@@ -67,8 +66,7 @@ def threshold_grid(sample: Sample, count: int) -> Floats:
 
 
 def trace_path(folds: Iterable[Fold], spectral_filter: Filter, grid: Grid) -> Path:
-    parts = [_fold_path(fold, spectral_filter, grid) for fold in folds]
-    return Path(*(np.stack(field, axis=-1) for field in zip(*parts, strict=True)))
+    return _stacked([_fold_path(fold, spectral_filter, grid) for fold in folds])
 
 
 def search(
@@ -78,19 +76,26 @@ def search(
     solver = plan.solver
     if isinstance(solver, ExactSolver):
         return trace_path(solver.folds(splits), spectral_filter, grid), plan
-    factor, rank = solver.factor, FIRST_RANK
+    factor = solver.factor
+    factor.grow_to(FIRST_RANK)
     while True:
-        factor.grow_to(rank)
-        path = trace_path(solver.folds(splits), spectral_filter, grid)
-        freedom = max(
-            path.freedoms[target][choose(path, target)].mean() for target in range(len(path.errors))
-        )
-        if factor.complete or factor.rank >= RANK_A_FREEDOM * freedom:
-            return path, plan
-        if not factor.can_grow:
-            exact = plan.guarded and Plan(ExactSolver(solver.sample), guarded=False)
-            return search(exact, splits, spectral_filter, grid) if exact else (path, plan)
-        rank = 2 * factor.rank
+        folds = solver.folds(splits)
+        pilot = next(folds)
+        paths = [_fold_path(pilot, spectral_filter, grid)]
+        allowed = _allowed_trace(pilot.spectrum, _stacked(paths))
+        final = not (factor.can_grow or plan.guarded)
+        # One fold can show that the rank is too low, before the others are paid for.
+        if final or factor.missed <= allowed:
+            path = _stacked([*paths, *(_fold_path(fold, spectral_filter, grid) for fold in folds)])
+            allowed = _allowed_trace(pilot.spectrum, path)
+            if final or factor.missed <= allowed:
+                return path, plan
+        # The best λ falls as the rank rises, so aim past the present need.
+        limit = MAX_STEP * factor.rank
+        while factor.missed > allowed / 3 and factor.can_grow and factor.rank < limit:
+            factor.grow_to(factor.rank + 1)
+        if plan.guarded and factor.missed > allowed and not factor.can_grow:
+            return search(Plan(ExactSolver(solver.sample), guarded=False), splits, spectral_filter, grid)
 
 
 def choose(path: Path, target: int, sparsest: bool = False) -> tuple[int, int]:
@@ -104,6 +109,16 @@ def choose(path: Path, target: int, sparsest: bool = False) -> tuple[int, int]:
     errors = np.where(sizes == sizes.min(), errors, np.inf)
     row, column = np.argwhere(errors <= errors.min() * (1 + TIE))[0]
     return int(row), int(column)
+
+
+def _stacked(folds: Sequence[Path]) -> Path:
+    return Path(*(np.stack(field, axis=-1) for field in zip(*folds, strict=True)))
+
+
+def _allowed_trace(spectrum: Spectrum, path: Path) -> float:
+    """The eigenvalue at the best model's degrees of freedom sets the scale: it is near λ, for Tikhonov."""
+    freedom = max(path.freedoms[target][choose(path, target)].mean() for target in range(len(path.errors)))
+    return MISSED_TRACE * float(spectrum.eigenvalues[: int(freedom) + 1].min(initial=np.inf))
 
 
 def _fold_path(fold: Fold, spectral_filter: Filter, grid: Grid) -> Path:

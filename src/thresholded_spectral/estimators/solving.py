@@ -12,7 +12,6 @@ from thresholded_spectral.estimators.low_rank import LowRankSolver
 from thresholded_spectral.estimators.sample import Sample
 from thresholded_spectral.estimators.spectrum import Spectrum, Tuning, starts_eigenspace
 
-ALWAYS_EXACT_ROWS = 1000
 GUARDED_ROWS = 10_000
 DEFAULT_MAX_RANK = 2000
 # Beyond this share of the rows, a low rank saves too little.
@@ -20,6 +19,8 @@ MAX_RANK_SHARE = 0.6
 # The last step in rank may move the fit by this share of sd(y): a fifth of what `auto` allows itself.
 TOLERANCE = 1e-3
 GROWTH = 1.3
+# A rank is worth trying once the trace it misses is within this many times the least eigenvalue that matters.
+MISSED_TRACE = 5
 # A complete factor still lacks the eigenvalues near rounding, which a smaller λ than this would weigh.
 RESOLVED = 1e-11
 
@@ -40,10 +41,13 @@ class Solution(NamedTuple):
     change: float
 
 
-def plan(sample: Sample, solver: str, max_rank: int | None, random: np.random.Generator) -> Plan:
+def plan(
+    sample: Sample, solver: str, max_rank: int | None, random: np.random.Generator, exact_rows: int
+) -> Plan:
+    """Up to `exact_rows` rows, "auto" does not try a low rank."""
     if solver == "exact" and max_rank is not None:
         raise ValueError("solver='exact' has no max_rank. Leave it out, or use solver='low_rank'.")
-    small = sample.size <= min(ALWAYS_EXACT_ROWS, max_rank or math.inf)
+    small = sample.size <= min(exact_rows, max_rank or math.inf)
     if solver == "exact" or (solver == "auto" and small):
         return Plan(ExactSolver(sample), guarded=False)
     guarded = solver == "auto" and max_rank is None and sample.size <= GUARDED_ROWS
@@ -66,10 +70,10 @@ def _solve_low_rank(solver: LowRankSolver, tuning: Tuning, guarded: bool) -> Sol
     """Raise the rank until the fit settles. None if it does not, and the exact solver may take over."""
     factor, level = solver.factor, _least_relevant_eigenvalue(solver.sample, tuning)
     factor.grow_to(1)
-    while factor.missed > level and factor.can_grow:
+    while factor.missed > MISSED_TRACE * level and factor.can_grow:
         rank, missed = factor.rank, factor.missed
         factor.grow_to(rank + 1)
-        if guarded and _out_of_reach(factor, rank, missed, level):
+        if guarded and _out_of_reach(factor, rank, missed, MISSED_TRACE * level):
             return None
     if guarded and level < RESOLVED * solver.sample.trace:
         return None
