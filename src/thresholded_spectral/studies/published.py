@@ -1,0 +1,83 @@
+"""Tables 1 and 2 of Guo, Fan and Zhou (JMLR 17(89), 2016), rerun through the public classes.
+
+Their q = 1 method is (6) with the `inverse` filter, and their RLS is Tikhonov's filter with γ = 0.
+"""
+
+from importlib.resources import files
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from thresholded_spectral.arrays import Floats
+from thresholded_spectral.estimators import ThresholdedSpectralRegressorCV
+
+REPETITIONS = 100
+NOISE = 0.1
+GRID = np.geomspace(1e-2, 1e-10, 60)
+TEST_POINTS = np.linspace(0, 1, 1000)
+KERNELS: dict[int, dict[str, Any]] = {
+    1: {"kernel": "rbf", "kernel_params": {"gamma": 1 / 0.6**2}},
+    2: {"kernel": "laplacian", "kernel_params": {"gamma": 1.0}},
+}
+# Each measure, with half a unit of the last digit that the tables print.
+ROUNDING = {"nonzero_percent": 0.05, "rmse": 0.0005, "rls_rmse": 0.0005}
+STANDARD_ERRORS = 4
+
+
+def run(seed: int) -> dict[str, pd.DataFrame]:
+    return {"published": reproduce(published_rows(), seed)}
+
+
+def published_rows() -> pd.DataFrame:
+    with (files("thresholded_spectral.studies") / "published-tables.csv").open() as file:
+        return pd.read_csv(file)
+
+
+def reproduce(rows: pd.DataFrame, seed: int, repetitions: int = REPETITIONS) -> pd.DataFrame:
+    """These rows of the tables, with our figures beside theirs and whether each pair agrees."""
+    result = rows.copy()
+    for (table, m), group in rows.groupby(["table", "m"]):
+        taus = group["tau"].to_numpy()
+        measures = np.array(
+            [
+                _repetition(table, m, taus, np.random.default_rng([seed, table, m, repetition]))
+                for repetition in range(repetitions)
+            ]
+        )
+        for name, values in zip(ROUNDING, measures.swapaxes(0, 1), strict=True):
+            result.loc[group.index, f"our_{name}"] = values.mean(axis=0)
+            result.loc[group.index, f"our_{name}_sd"] = values.std(axis=0, ddof=1)
+    return compare(result, repetitions)
+
+
+def compare(rows: pd.DataFrame, repetitions: int) -> pd.DataFrame:
+    """Two means agree within 4 combined standard errors, plus the tables' rounding."""
+    result = rows.copy()
+    for name, rounding in ROUNDING.items():
+        variance = rows[f"{name}_sd"] ** 2 / REPETITIONS + rows[f"our_{name}_sd"] ** 2 / repetitions
+        result[f"{name}_tolerance"] = STANDARD_ERRORS * np.sqrt(variance) + rounding
+        result[f"{name}_agrees"] = (rows[f"our_{name}"] - rows[name]).abs() <= result[f"{name}_tolerance"]
+    return result
+
+
+def _targets(table: int, taus: Floats, x: Floats) -> Floats:
+    if table == 1:
+        return np.exp(-((x[:, None] - 1 / 3) ** 2) / 0.7**2)
+    return np.abs(2 * x[:, None] - 1) ** taus
+
+
+def _repetition(table: int, m: int, taus: Floats, random: np.random.Generator) -> Floats:
+    """The measures of `ROUNDING`, for each τ. The τ share x, and so the decompositions, but not the noise."""
+    x = random.uniform(size=m)
+    labels = _targets(table, taus, x) + random.uniform(-NOISE, NOISE, (m, len(taus)))
+    # The Gaussian kernel has about a dozen features above rounding, and the low-rank solver finds them all.
+    shared = {**KERNELS[table], "fit_intercept": False, "solver": "low_rank" if table == 1 else "exact"}
+    sparse = ThresholdedSpectralRegressorCV(filter="inverse", thresholds=GRID, **shared)
+    ridge = ThresholdedSpectralRegressorCV(regularizations=GRID, thresholds=[0], **shared)
+    truth = _targets(table, taus, TEST_POINTS)
+    errors = [
+        np.sqrt(np.mean((model.fit(x[:, None], labels).predict(TEST_POINTS[:, None]) - truth) ** 2, axis=0))
+        for model in (sparse, ridge)
+    ]
+    return np.array([100 * sparse.n_nonzero_ / m, *errors])
