@@ -1,0 +1,1 @@
+"""The estimator on a table of real data."""
