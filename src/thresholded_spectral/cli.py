@@ -5,6 +5,7 @@ import json
 import sys
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from thresholded_spectral.errors import InputError
 
@@ -19,11 +20,11 @@ def _parser() -> argparse.ArgumentParser:
     def add(name: str, text: str, configured: bool = False) -> argparse.ArgumentParser:
         command = commands.add_parser(name, help=text, description=text, allow_abbrev=False)
         if configured:
-            many = {"nargs": "+", "action": "extend", "default": []}
+            many: dict[str, Any] = {"nargs": "+", "action": "extend", "default": []}
             command.add_argument(
                 "--configfile", "--configfiles", metavar="FILE", help="changes to the config", **many
-            )  # type: ignore[arg-type]
-            command.add_argument("--config", "-C", metavar="KEY=VALUE", help="further changes", **many)  # type: ignore[arg-type]
+            )
+            command.add_argument("--config", "-C", metavar="KEY=VALUE", help="further changes", **many)
         return command
 
     run = add("run", "Run the workflow in this folder. Other arguments go to Snakemake.", configured=True)

@@ -19,6 +19,8 @@ from thresholded_spectral.method.filters import get_filter
 from thresholded_spectral.theory.hypotheses import AS_PRINTED, MET, NOT_MET
 from thresholded_spectral.theory.schedule import UNTHRESHOLDED
 
+SUBJECTS = {"1.5": "polynomial decay", "1.7": "exponential decay", "4.1": "any decay", "4.2": "two exponents"}
+
 
 def verdict_table(rates: pd.DataFrame) -> pd.DataFrame:
     """Filters that fare alike share a row. The `notes` are those of `numbered_reasons`."""
@@ -77,13 +79,13 @@ def _outcome(rates: pd.DataFrame) -> str:
 
 def _within_hypotheses(rates: pd.DataFrame) -> Iterator[tuple[str, str]]:
     for theorem, own in rates.groupby("theorem"):
-        heading = f"Theorem {theorem}" + ("" if theorem == "1.7" else ", with r + ½ ≤ ν_g")
+        heading = f"Theorem {theorem} ({SUBJECTS[theorem]})" + ("" if theorem == "1.7" else ", corrected")
         yield heading, f"Of {_runs(own)} that meet the hypotheses, {_outcome(own)}"
 
 
 def _as_printed(rates: pd.DataFrame) -> Iterator[tuple[str, str]]:
     for theorem, own in rates.groupby("theorem"):
-        text = f"Of {_runs(own)} that meet only the printed r ≤ ν_g, {_outcome(own)}"
+        text = f"Of {_runs(own)} that meet only the printed hypotheses, {_outcome(own)}"
         for row in own[own["rate_verdict"] == CONTRADICTED].head(1).itertuples():
             text += (
                 f" On {row.regime} ({row.tuning}), {get_filter(row.filter).label} has exponent "
@@ -114,5 +116,5 @@ def _paper_constant(rates: pd.DataFrame) -> Iterator[tuple[str, str]]:
 def _prediction(curves: pd.DataFrame) -> Iterator[tuple[str, str]]:
     if len(curves):
         gap = (curves["error_rms"] / curves["error_predicted"] - 1).abs().max()
-        text = f"From m = {figure(PREDICTED_FROM)} on, measured errors are within {gap:.1%} of the diagonal model's."
-        yield "Prediction", text
+        text = f"measured errors are within {gap:.1%} of those that the diagonal model predicts"
+        yield "Prediction", f"From m = {figure(PREDICTED_FROM)} on, {text}."

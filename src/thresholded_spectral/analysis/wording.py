@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 import pandas as pd
 
@@ -27,9 +27,9 @@ def exponent(value: float) -> str:
     return "–" if pd.isna(value) else f"{round(value, 3) + 0:.3f}"
 
 
-def span(values: Iterable[float]) -> str:
+def span(values: Iterable[float], write: Callable[[float], str] = figure) -> str:
     present = [value for value in values if not pd.isna(value)] or [math.nan]
-    return " to ".join(dict.fromkeys([figure(min(present)), figure(max(present))]))
+    return " to ".join(dict.fromkeys([write(min(present)), write(max(present))]))
 
 
 def listing(words: Iterable[str], limit: int = 6) -> str:

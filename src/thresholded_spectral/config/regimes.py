@@ -187,7 +187,9 @@ class RegimeEntry(Section):
         for values in itertools.product(*sweeps.values()):
             chosen = dict(zip(sweeps, values, strict=True))
             suffix = "".join(f"-{key}{value:.15g}" for key, value in chosen.items() if len(sweeps[key]) > 1)
-            regimes.append(RegimeSettings(**(shared | own | chosen | {"name": self.name + suffix})))
+            regimes.append(
+                RegimeSettings.model_validate(shared | own | chosen | {"name": self.name + suffix})
+            )
         return regimes
 
     def _read_eigenvalues(self, path: Path) -> tuple[float, ...]:

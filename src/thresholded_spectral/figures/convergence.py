@@ -52,8 +52,8 @@ def draw(canvas: Canvas, sheet: Sheet, tables: Tables) -> None:
 FIGURE = Figure(
     title="Convergence",
     caption="Root mean square error (markers), with the band between its δ and 1 − δ quantiles, and the "
-    "diagonal model's prediction (line). The bound's constant is unknown, so its shape (dashed) is anchored to "
-    "the upper quantile at the first size of the window: only its slope has meaning.",
+    "diagonal model's prediction (line). The bound's constant is unknown, so its shape (dashed) is anchored "
+    "to the upper quantile at the first size of the window: only its slope has meaning.",
     tables=("curves", "rates"),
     sheets=theorem_sheets("convergence"),
     draw=draw,

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 def draw(canvas: Canvas, sheet: Sheet, tables: Tables) -> None:
     groups = tables["corrections"].groupby("correction", sort=False)
     for axes, (name, rows) in zip(canvas.panels(len(groups), columns=2, aspect=0.6), groups, strict=True):
-        for form, marker, colour in (("printed", "x", canvas.colour(3)), ("corrected", "o", "black")):
+        for form, marker, colour in (("printed", "x", canvas.colour(4)), ("corrected", "o", "black")):
             own = where(rows, form=form)
             axes.plot(own["m"], own["value"], marker=marker, color=colour, linewidth=0.7, label=form)
         quantity, limit = rows["quantity"].iloc[0], rows["limit"].iloc[0]
@@ -36,8 +36,8 @@ def draw(canvas: Canvas, sheet: Sheet, tables: Tables) -> None:
 
 FIGURE = Figure(
     title="The corrections",
-    caption="Four statements, each run as printed and as corrected, at α = 2 and r = 1. For the qualification, "
-    "each form runs a filter that it admits: Tikhonov, and Tikhonov of order 2.",
+    caption="Four statements, each run as printed and as corrected, at α = 2 and r = 1. For the "
+    "qualification, each form runs a filter that it admits: Tikhonov, and Tikhonov of order 2.",
     tables=("corrections",),
     sheets=audit_sheet("corrections"),
     draw=draw,

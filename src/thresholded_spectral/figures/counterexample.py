@@ -36,8 +36,8 @@ def draw(canvas: Canvas, sheet: Sheet, tables: Tables) -> None:
 FIGURE = Figure(
     title="The counterexample",
     caption="No sample and no threshold can give an error under the floor. Once the logarithm has lost its "
-    "hold, the floor falls more slowly than the printed bound, so their ratio (right) grows without limit and "
-    "no constant can make the bound true.",
+    "hold, the floor falls more slowly than the printed bound, so their ratio (right) grows without limit "
+    "and no constant can make the bound true.",
     tables=("counterexample",),
     sheets=audit_sheet("counterexample"),
     draw=draw,

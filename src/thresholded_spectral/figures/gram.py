@@ -22,23 +22,26 @@ def draw(canvas: Canvas, sheet: Sheet, tables: Tables) -> None:
     for axes, _, rows in regime_panels(canvas, sheet, table, SIZE_LABEL, ERROR_LABEL):
         for tuning, own in rows.groupby("tuning", sort=False):
             style = tuning_style(tuning, table)
-            exact, ordinary = (
-                [own[column] + sign * 2 * own[f"{column}_se"] for sign in (-1, 1)]
-                for column in ("error_rms", "gram_error_rms")
+            exact, spread = own["error_rms"], 2 * own["error_rms_se"]
+            axes.fill_between(own["m"], exact - spread, exact + spread, color=colour, alpha=0.25, linewidth=0)
+            axes.plot(
+                own["m"],
+                own["error_rms"],
+                color=colour,
+                ls=":" if tuning == "unthresholded" else "-",
+                label=f"exact, finite $X$: {style['label']}",
             )
-            axes.fill_between(own["m"], *exact, color=colour, alpha=0.25, linewidth=0)
-            axes.plot(own["m"], own["error_rms"], color=colour)
-            axes.vlines(own["m"], *ordinary, "black", linewidth=0.7)
+            bars = 2 * own["gram_error_rms_se"]
+            axes.errorbar(own["m"], own["gram_error_rms"], bars, fmt="none", color="black", linewidth=0.7)
             style["label"] = f"Gram matrix, uniform $x$: {style['label']}"
             axes.plot(own["m"], own["gram_error_rms"], color="black", **style)
         canvas.logarithmic(axes)
-    canvas.key("exact samples on the finite $X$", color=colour)
 
 
 FIGURE = Figure(
     title="Ordinary samples",
-    caption="Landweber's error from exact samples on the finite X (lines), and from ordinary Gram matrices with "
-    "x uniform on [0, 1] (markers). The band and the bars span two standard errors each way.",
+    caption="Landweber's error from exact samples on the finite X (lines), and from ordinary Gram matrices "
+    "with x uniform on [0, 1] (markers). The band and the bars span two standard errors each way.",
     tables=("gram",),
     sheets=audit_sheet("gram"),
     draw=draw,

@@ -51,9 +51,9 @@ def draw(canvas: Canvas, sheet: Sheet, tables: Tables) -> None:
 
 FIGURE = Figure(
     title="How it works",
-    caption="One sample from the first regime, with the regression function and each filter's fit. The "
-    "estimator projects the data on the empirical features, shrinks each projection by γ/2, drops those that "
-    "reach zero, and filters the rest.",
+    caption="One sample from the first regime, with the regression function and each filter's fit. Bounded "
+    "noise is ±σ, which puts the labels on two curves. The estimator projects the data on the empirical "
+    "features, shrinks each projection by γ/2, drops those that reach zero, and filters the rest.",
     tables=("example_fits", "example_coefficients"),
     sheets=lambda config: [Sheet("how-it-works")],
     draw=draw,

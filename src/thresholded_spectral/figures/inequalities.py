@@ -35,7 +35,8 @@ def draw(canvas: Canvas, sheet: Sheet, tables: Tables) -> None:
 FIGURE = Figure(
     title="The proof, step by step",
     caption="Each inequality's right side over its measured left side (the median over repetitions), in the "
-    "order of the proof, with Landweber and the paper's constant. Left of the dashed line it would be violated.",
+    "order of the proof, with Landweber and the paper's constant. Left of the dashed line it would be "
+    "violated.",
     tables=("inequalities",),
     sheets=audit_sheet("inequalities"),
     draw=draw,

@@ -35,8 +35,8 @@ def draw(canvas: Canvas, sheet: Sheet, tables: Tables) -> None:
 
 FIGURE = Figure(
     title="The limits of Remark 1.4",
-    caption="The distance from the thresholded Tikhonov fit to scikit-learn's KernelRidge as γ falls, and to its "
-    "Lasso on the empirical features as λ falls, on one sample.",
+    caption="The distance from the thresholded Tikhonov fit to scikit-learn's KernelRidge as γ falls, and to "
+    "its Lasso on the empirical features as λ falls, on one sample.",
     tables=("limits",),
     sheets=audit_sheet("limits"),
     draw=draw,

@@ -20,9 +20,7 @@ def draw(canvas: Canvas, sheet: Sheet, tables: Tables) -> None:
     for axes, _, rows in regime_panels(canvas, sheet, table, "points in $X$", "exponent"):
         for tuning, own in rows.dropna(subset="exponent").groupby("tuning", sort=False):
             axes.plot(own["points"], own["exponent_predicted"], color=colour, linewidth=0.7)
-            axes.vlines(
-                own["points"], *(own["exponent"] + sign * 2 * own["exponent_se"] for sign in (-1, 1)), colour
-            )
+            axes.errorbar(own["points"], own["exponent"], 2 * own["exponent_se"], fmt="none", color=colour)
             axes.plot(own["points"], own["exponent"], color=colour, **tuning_style(tuning, table))
         axes.set_xscale("log")
         axes.minorticks_off()
@@ -35,7 +33,8 @@ def draw(canvas: Canvas, sheet: Sheet, tables: Tables) -> None:
 FIGURE = Figure(
     title="The number of points",
     caption="Landweber's measured exponent, with two standard errors, as the finite X grows. All values of a "
-    "regime are measured over the same sizes.",
+    "regime are measured over the same sizes. A larger X also spreads the target over more coefficients, "
+    "which the prediction follows.",
     tables=("points",),
     sheets=audit_sheet("points"),
     draw=draw,

@@ -35,8 +35,9 @@ def draw(canvas: Canvas, sheet: Sheet, tables: Tables) -> None:
         axes.plot(bound["m"], bound["sparsity_bound"], **CLAIMED)
         canvas.title(axes, name, style["label"])
         canvas.logarithmic(axes, y=False)
-        canvas.counts(axes)
-    canvas.key("markers: last non-zero index", linestyle="none")
+        # Theorem 1.7's bound is linear in log m.
+        canvas.counts(axes, linear=sheet.subject == "1.7")
+    canvas.key("markers: greatest last index", linestyle="none")
     canvas.key("mean support", color="0.4", linestyle=":")
     canvas.key("bound $p(m)$", **CLAIMED)
 

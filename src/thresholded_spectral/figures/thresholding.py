@@ -29,8 +29,8 @@ def draw(canvas: Canvas, sheet: Sheet, tables: Tables) -> None:
     )
     for axes, _, rows in regime_panels(canvas, sheet, table, SIZE_LABEL, label):
         for tuning, own in rows.groupby("tuning", sort=False):
-            style = tuning_style(tuning, table) | {"linestyle": ":", "linewidth": 0.7}
-            axes.plot(own["m"], own[column], color=colour, **style)
+            axes.plot(own["m"], own[column], ":", color=colour, linewidth=0.7)
+            axes.plot(own["m"], own[column], color=colour, **tuning_style(tuning, table))
         canvas.logarithmic(axes, y=sheet.subject == "error")
         if sheet.subject == "support":
             canvas.counts(axes)

@@ -72,7 +72,7 @@ def _exponential_constant(nu: float) -> float:
 def _iterated(order: int) -> Filter:
     name = "iterated_tikhonov" if order == 2 else f"iterated_tikhonov_{order}"
     function = partial(_iterated_tikhonov, order=order)
-    return Filter(name, f"Tikhonov, order {order}", function, qualification=order, b=order)
+    return Filter(name, f"Tikhonov (order {order})", function, qualification=order, b=order)
 
 
 # A filter's place here fixes its colour in the figures, so add new ones at the end.

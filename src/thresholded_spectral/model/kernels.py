@@ -19,7 +19,7 @@ def _matern(x: Floats, kernel: KernelSettings) -> Floats:
     from sklearn.gaussian_process.kernels import Matern
 
     nu = kernel.nu if kernel.name == "matern" else math.inf
-    return toeplitz(Matern(kernel.length_scale, nu=nu)(x[:, None], x[:1, None]))
+    return toeplitz(Matern(kernel.length_scale, nu=nu)(x[:, None], x[:1, None])[:, 0])
 
 
 def _scaled_bernoulli(degree: int, x: Floats) -> Floats:

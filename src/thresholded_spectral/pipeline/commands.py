@@ -42,7 +42,7 @@ def initialise() -> str:
         if not copy.exists():
             copy.parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(path, copy)
-    return f"Wrote {DEFAULT_FILE}. Edit it, then run `thresholded-spectral preview` and `thresholded-spectral run`."
+    return f"Wrote {DEFAULT_FILE}. Edit it, then use `thresholded-spectral preview` and `run`."
 
 
 def preview(config_files: Sequence[str], overrides: Sequence[str]) -> str:
@@ -53,7 +53,7 @@ def preview(config_files: Sequence[str], overrides: Sequence[str]) -> str:
     from thresholded_spectral.model.regime import Regime
     from thresholded_spectral.theory.schedule import Schedule
 
-    rows = []
+    rows: list[dict[str, str]] = []
     for regime in load_config(config_files, parse_overrides(overrides)).experiment_regimes:
         schedule = Schedule(Regime(regime))
         schedule.check_runnable()

@@ -15,7 +15,7 @@ RECEIPTS = "work/receipts"
 
 
 class Step(NamedTuple):
-    """A function of pipeline/steps as `module.function`, and the code and libraries that decide its result."""
+    """A function of pipeline/steps as `module.function`, and the code and libraries it relies on."""
 
     function: str
     code: tuple[str, ...]
@@ -24,6 +24,10 @@ class Step(NamedTuple):
     @property
     def entries(self) -> tuple[str, ...]:
         return (*self.code, f"pipeline/steps/{self.function.split('.')[0]}")
+
+    @property
+    def digest(self) -> str:
+        return digest(self.function, code_digest(self.entries, self.libraries))
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,10 +46,7 @@ class Job:
 
     @cached_property
     def digest(self) -> str:
-        code = code_digest(self.step.entries, self.step.libraries)
-        return digest(
-            self.step.function, code, self.settings, self.patterns, [job.digest for job in self.after]
-        )
+        return digest(self.step.digest, self.settings, self.patterns, [job.digest for job in self.after])
 
     @property
     def outputs(self) -> list[str]:

@@ -1,6 +1,6 @@
 """The plan against the output folder: what to check and write before jobs run, and what has gone stale."""
 
-from pathlib import Path
+from typing import Any
 
 from thresholded_spectral.errors import InputError
 from thresholded_spectral.pipeline.jobs import RECEIPTS, read_json, write_json
@@ -65,5 +65,5 @@ def closing_message(plan: Plan) -> str:
     return "\n".join(["", *lines, ""])
 
 
-def _receipts(plan: Plan) -> dict[str, dict]:
-    return {path.stem: read_json(path) for path in Path(plan.folder, RECEIPTS).glob("[!.]*.json")}
+def _receipts(plan: Plan) -> dict[str, dict[str, Any]]:
+    return {path.stem: read_json(path) for path in (plan.folder / RECEIPTS).glob("[!.]*.json")}

@@ -9,7 +9,7 @@ from typing import Any
 from thresholded_spectral.config import Config, Dataset, RegimeSettings
 from thresholded_spectral.figures import figure_names, get_figure
 from thresholded_spectral.pipeline import stages
-from thresholded_spectral.pipeline.digests import code_digest, digest, file_digest
+from thresholded_spectral.pipeline.digests import digest, file_digest
 from thresholded_spectral.pipeline.jobs import Job
 from thresholded_spectral.studies.audit import STUDIES
 
@@ -35,7 +35,7 @@ def _csv(tables: Iterable[str]) -> list[str]:
 
 
 class Plan:
-    """`jobs` holds each job by its digest, and `targets` the jobs that each of the workflow's targets asks for."""
+    """`jobs` holds each job by its digest, and `targets` the jobs of each of the workflow's targets."""
 
     def __init__(self, config: Config) -> None:
         self.config = config
@@ -86,7 +86,7 @@ class Plan:
         core = regime.changed(
             repetitions=0, filters=tuple(sorted(regime.filters)), tunings=tuple(sorted(regime.tunings))
         )
-        path = f"work/regimes/{digest(core.as_json(), code_digest(stages.FIT.entries, stages.FIT.libraries))}.json"
+        path = f"work/regimes/{digest(core.as_json(), stages.FIT.digest)}.json"
         self.regime_files[path] = core
         if not regime.kernel:
             return {"file": path}, []

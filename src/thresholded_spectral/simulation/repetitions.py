@@ -90,7 +90,7 @@ def fit(regime: Regime, size: int, draws: Floats, estimators: Sequence[Estimator
     blocks = choose_blocks(regime, size, draws[:PROBES], estimators)
     measures = np.zeros((len(estimators), len(draws)), MEASURES)
     for block in np.unique(blocks).tolist():
-        places = np.flatnonzero(blocks == block)
+        places = np.flatnonzero(blocks == block).tolist()
         measures[places] = measure(regime, size, draws, [estimators[place] for place in places], block)
     return measures
 

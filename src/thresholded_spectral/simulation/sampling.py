@@ -46,7 +46,7 @@ def draw(settings: RegimeSettings, size: int, repetitions: Iterable[int]) -> Flo
         if settings.noise_kind == "gaussian":
             sums = np.sqrt(counts) * random.standard_normal(cells)
         else:
-            sums = 2 * random.binomial(counts, 0.5) - counts
+            sums = (2 * random.binomial(counts, 0.5) - counts).astype(float)
         row[0], row[1] = counts.reshape(points, -1).sum(axis=1), sums.reshape(points, -1).sum(axis=1)
     return draws
 

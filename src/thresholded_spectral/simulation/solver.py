@@ -70,7 +70,9 @@ def _from_block(system: Eigensystem, samples: Samples, block: int) -> Features:
     leading_projections = np.vecmat(roots[:block] * sums[:, :block], vectors)
     if block < system.rank:
         # True features are orthogonal on the sample, so what the block explains must not reach the tail.
-        fit = np.linalg.solve(moments + JITTER * np.eye(block), sums[:, :block, None])[..., 0]
+        fit: Floats = np.linalg.solve(moments + JITTER * np.eye(block), sums[:, :block, None])[..., 0].astype(
+            float
+        )
         sums = system.analyse(samples.label_sums - samples.weights * system.synthesise(fit))
     projections = roots * sums
     projections[:, :block] = leading_projections

@@ -13,7 +13,7 @@ from thresholded_spectral.method.filters import Filter
 from thresholded_spectral.model.regime import Regime
 from thresholded_spectral.theory.theorems import Theorem, polynomial_regularization_exponent
 
-CALIBRATION_SIZES = [round(10 ** (2 + step / 4)) for step in range(65)]
+CALIBRATION_SIZES = [10 ** (2 + step / 4) for step in range(65)]
 # A normal variable is never this many deviations from its mean.
 OUT_OF_REACH = 12
 
@@ -21,7 +21,7 @@ OUT_OF_REACH = 12
 class DiagonalModel:
     """a_j = λ_j^(1+r) d_j + σ √(λ_j/m) Z_j. By symmetry, only |d_j| matters."""
 
-    def __init__(self, regime: Regime, size: int, noise: float) -> None:
+    def __init__(self, regime: Regime, size: float, noise: float) -> None:
         self.eigenvalues = regime.eigenvalues
         self.roots = np.sqrt(regime.eigenvalues)
         self.target = np.abs(regime.target)

@@ -87,10 +87,11 @@ class Schedule:
         remedy = (
             "Raise 'points', or choose a faster decay or smaller sizes."
             if available == settings.points
-            else f"The spectrum ends before 'points' ({settings.points}): give a longer one, or check its decay."
+            else f"The spectrum ends before its {settings.points} points: give more, or check its decay."
         )
         return settings.error(
             "points",
             f"It has too few usable sizes for a rate. A size is usable if p(m) is under the number of "
-            f"eigenvalues, {available}, but p({size}) is at least {self.theorem.sparsity_bound(size)}. {remedy}",
+            f"eigenvalues, {available}, but p({size:g}) is at least {self.theorem.sparsity_bound(size)}. "
+            + remedy,
         )

@@ -23,7 +23,7 @@ def paper_constant(label_bound: float, r: float, source_norm: float = 1) -> floa
     return 64 * max(math.sqrt(2) * label_bound, 8 * source_norm, 16**r * source_norm)
 
 
-def feature_bound(eigenvalues: float | Floats, size: int, r: float) -> Floats:
+def feature_bound(eigenvalues: float | Floats, size: float, r: float) -> Floats:
     """The right side of (26) without C₀ L^(1+r)."""
     floor = size**-0.5
     larger = np.maximum(eigenvalues, floor)
@@ -56,23 +56,23 @@ class Theorem(ABC):
         self.mu = max(2, 2 * self.r + 1)
 
     @abstractmethod
-    def regularization(self, size: int) -> float:
+    def regularization(self, size: float) -> float:
         """λ."""
 
     @abstractmethod
-    def sparsity_bound(self, size: int) -> int:
+    def sparsity_bound(self, size: float) -> int:
         """p(m)."""
 
-    def log_factor(self, size: int) -> float:
+    def log_factor(self, size: float) -> float:
         """L = log(6m/δ)."""
         return math.log(6 * size / self.regime.settings.delta)
 
-    def log_threshold_shape(self, size: int) -> float:
+    def log_threshold_shape(self, size: float) -> float:
         """log(γ/C₀), by (9) and (14) with the prefactor of (37)."""
         prefactor = float(np.logaddexp(self.regime.decay.log_upper, 0))
         return (self.r + 1) * (prefactor + math.log(self.log_factor(size)) - math.log(size) / self.mu)
 
-    def bound_shape(self, size: int) -> float:
+    def bound_shape(self, size: float) -> float:
         """The bound on the error without its unknown constant."""
         return self.log_factor(size) ** self.log_power * size**-self.theta
 
@@ -80,7 +80,7 @@ class Theorem(ABC):
         """Whether the filter's qualification alone keeps the exponent under θ."""
         return False
 
-    def covers(self, size: int) -> bool:
+    def covers(self, size: float) -> bool:
         """Whether λ_p exists, and is not the last: the proof needs no other lower bound."""
         return self.sparsity_bound(size) < len(self.regime.log_eigenvalues)
 
@@ -93,10 +93,10 @@ class PolynomialTheorem(Theorem):
         self.theta = polynomial_theta(alpha, self.r)
         self.log_power = max(self.r + 2, 2.5)
 
-    def regularization(self, size: int) -> float:
+    def regularization(self, size: float) -> float:
         return size**-self.regularization_exponent
 
-    def sparsity_bound(self, size: int) -> int:
+    def sparsity_bound(self, size: float) -> int:
         return int(exact_ceiling(size ** (1 / (self.alpha * self.mu))))
 
     def saturates(self, spectral_filter: Filter) -> bool:
@@ -126,23 +126,23 @@ class ExponentialTheorem(Theorem):
         self.theta = min(self.r, 0.5)
         self.log_power = self.r + 2.5
 
-    def regularization(self, size: int) -> float:
+    def regularization(self, size: float) -> float:
         return bounded_exp(self.regime.decay.log_upper) * math.log(size) / size
 
-    def sparsity_bound(self, size: int) -> int:
+    def sparsity_bound(self, size: float) -> int:
         return int(exact_ceiling(math.log(size + 1) / (self.mu * math.log(self.beta))))
 
 
 class GeneralTheorem(Theorem):
     """Theorem 4.1 with p the first i that has λ_i ≤ m^(-1/μ), λ = λ_p, and equality in (26)."""
 
-    def regularization(self, size: int) -> float:
+    def regularization(self, size: float) -> float:
         return math.exp(self.regime.log_eigenvalues[self.sparsity_bound(size) - 1])
 
-    def sparsity_bound(self, size: int) -> int:
+    def sparsity_bound(self, size: float) -> int:
         return 1 + int(np.searchsorted(-self.regime.log_eigenvalues, math.log(size) / self.mu))
 
-    def log_threshold_shape(self, size: int) -> float:
+    def log_threshold_shape(self, size: float) -> float:
         shape = feature_bound(self.regularization(size), size, self.r)
         return (1 + self.r) * math.log(self.log_factor(size)) + math.log(shape)
 

@@ -15,7 +15,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocator
 
-from thresholded_spectral.analysis.wording import power_of_ten
+from thresholded_spectral.analysis.wording import figure, power_of_ten
 from thresholded_spectral.method.filters import FILTERS, get_filter
 
 PALETTE = sns.color_palette("colorblind")
@@ -96,16 +96,16 @@ class Canvas:
                 _label_decades(axis)
 
     @staticmethod
-    def counts(axes: Axes) -> None:
+    def counts(axes: Axes, linear: bool = False) -> None:
         """A y axis for whole numbers from 0: linear for a few, logarithmic above 1 for many."""
         top = axes.dataLim.ymax
-        if top > 50:
+        if top > 50 and not linear:
             axes.set_yscale("symlog", linthresh=1, linscale=0.4)
             axes.yaxis.set_major_formatter("{x:,.0f}")
             axes.yaxis.set_minor_locator(NullLocator())
             axes.set_ylim(-0.3, 1.5 * top)
         else:
-            axes.yaxis.set_major_locator(MaxNLocator(5, integer=True))
+            axes.yaxis.set_major_locator(MaxNLocator(5, integer=True, steps=[1, 2, 5, 10]))
 
     @staticmethod
     def begins_row(axes: Axes) -> bool:
@@ -134,10 +134,18 @@ class Canvas:
 
 def _label_decades(axis: Axis) -> None:
     low, high = axis.get_view_interval()
-    narrow = high < 30 * low
-    steps = (1.0,) if not narrow else (1.0, 2.0, 5.0) if high > 4 * low else tuple(map(float, range(1, 10)))
+    narrow = high < 100 * low
+    steps = (
+        (1.0,)
+        if not narrow
+        else (1.0, 3.0)
+        if high > 10 * low
+        else (1.0, 2.0, 5.0)
+        if high > 5 * low
+        else tuple(map(float, range(1, 10)))
+    )
     axis.set_major_locator(LogLocator(subs=steps, numticks=10 if narrow else 6))
     axis.set_minor_locator(NullLocator())
     # Unicode superscripts: parsing each tick as mathematics would take most of a sheet's time.
     decade = FuncFormatter(lambda value, _: power_of_ten(round(math.log10(value))))
-    axis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}") if narrow else decade)
+    axis.set_major_formatter(FuncFormatter(lambda value, _: figure(value)) if narrow else decade)

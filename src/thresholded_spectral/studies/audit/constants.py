@@ -1,4 +1,4 @@
-"""How loose C₀ is: the least threshold that keeps the samples sparse, and when the paper's fit leaves zero."""
+"""How loose C₀ is: the least threshold that keeps the samples sparse, and when its fit leaves zero."""
 
 import bisect
 import math

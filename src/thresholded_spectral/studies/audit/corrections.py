@@ -56,8 +56,8 @@ def _qualification(case: Schedule) -> Iterator[pd.DataFrame]:
     for form, row in zip(FORMS, tables["rates"].itertuples(), strict=True):
         curve = tables["curves"][tables["curves"]["filter"] == row.filter]
         outcome = (
-            f"{get_filter(row.filter).label} has exponent {exponent(row.exponent)} against θ = {exponent(row.theta)}: "
-            f"{row.rate_verdict} (hypotheses {row.hypotheses}). {row.reason.split('. Sparsity')[0].rstrip('.')}."
+            f"{get_filter(row.filter).label} has exponent {exponent(row.exponent)} against "
+            f"θ = {exponent(row.theta)}: {row.rate_verdict} (hypotheses {row.hypotheses}). {row.reason}"
         )
         yield _part("qualification", form, "error ÷ bound", curve["m"], curve["ratio"], math.nan, outcome)
 

@@ -14,12 +14,15 @@ from thresholded_spectral.theory.schedule import UNTHRESHOLDED, Schedule
 
 ORDINARY_SIZES = (100, 300, 1000)
 EXACT_SIZES = (30, *ORDINARY_SIZES, 3000, 10_000)
+# All but the largest Gram matrices are cheap, so they take more repetitions, for a sharper comparison.
+CHEAP_FACTOR = 4
 TUNINGS = ("calibrated", UNTHRESHOLDED)
 
 
 def run(schedules: list[Schedule]) -> Tables:
     schedules = [variant(schedule, sizes=EXACT_SIZES, tunings=TUNINGS) for schedule in schedules]
-    exact = pd.concat(run_experiment(schedule, in_full=True)["curves"] for schedule in schedules)
+    cheap = (variant(each, repetitions=CHEAP_FACTOR * each.settings.repetitions) for each in schedules)
+    exact = pd.concat(run_experiment(schedule)["curves"] for schedule in cheap)
     ordinary = pd.DataFrame(row for schedule in schedules for row in _ordinary_rows(schedule))
     table = exact[["regime", "tuning", "m", "error_rms", "error_rms_se"]].merge(ordinary, how="left")
     spread = np.hypot(table["error_rms_se"], table["gram_error_rms_se"])
@@ -34,9 +37,8 @@ def _ordinary_rows(schedule: Schedule) -> Iterator[dict[str, Any]]:
     regime = schedule.regime
     for size in (size for size in schedule.sizes if size in ORDINARY_SIZES):
         estimators = schedule.estimators(size)
-        samples = (
-            OrdinarySample(regime, size, repetition) for repetition in range(regime.settings.repetitions)
-        )
+        count = regime.settings.repetitions * (CHEAP_FACTOR if size < ORDINARY_SIZES[-1] else 1)
+        samples = (OrdinarySample(regime, size, repetition) for repetition in range(count))
         errors = np.array([[regime.error(sample.fit(each)) for each in estimators] for sample in samples])
         for estimator, own in zip(estimators, errors.T, strict=True):
             yield {

@@ -24,7 +24,7 @@ class ProofSample:
         eigenvalues, self.vectors = eigenpairs(self.operator)
         self.eigenvalues = np.maximum(eigenvalues, 0)
         self.resolved = eigenvalues > RESOLUTION * eigenvalues[0]
-        # ⟨f_ρ, φ_i^x⟩, and the two parts of a_i. The noise's is not taken as a difference, which would cancel.
+        # ⟨f_ρ, φ_i^x⟩, and the two parts of a_i. The noise's is computed apart: a difference would cancel.
         self.target = (regime.target / system.roots) @ self.vectors
         self.signal = self.eigenvalues * self.target
         self.noise = (system.roots * system.analyse(regime.settings.noise / size * draws[1])) @ self.vectors

@@ -1,0 +1,148 @@
+"""The report's tables: results cut down to what a reader needs, with every cell as text."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import pandas as pd
+
+from thresholded_spectral.analysis.summary import verdict_table
+from thresholded_spectral.analysis.wording import exponent, figure, numbered_reasons, span
+from thresholded_spectral.figures.base.panels import where
+from thresholded_spectral.figures.base.sheet import Tables
+from thresholded_spectral.method.filters import get_filter
+
+HEADINGS = {
+    "theta": "θ",
+    "alpha": "α",
+    "alpha_lower": "α₁",
+    "beta": "β",
+    "d1": "D₁",
+    "d2": "D₂",
+    "noise": "σ",
+    "label_bound": "M",
+    "c0_paper": "C₀, paper",
+    "c0_calibrated": "C₀, calibrated",
+    "c0_least": "C₀, least",
+    "top_m": "largest usable m",
+    "error_rms": "error",
+    "error_rms_se": "standard error",
+    "gram_error_rms": "error, Gram matrix",
+    "gram_error_rms_se": "standard error, Gram matrix",
+    "exponent_se": "standard error",
+    "exponent_low": "from",
+    "exponent_high": "to",
+    "exponent_predicted": "predicted",
+    "exponent_limit": "limit",
+    "exponent_minimax": "minimax",
+    "nonzero_mean": "mean support",
+    "first_nonzero": "first non-zero at m",
+    "within_bound_share": "least share within p(m)",
+    "support_exponent_bound": "exponent of p(m)",
+    "rate_verdict": "rate",
+    "sparsity_verdict": "sparsity",
+}
+RATE_COLUMNS = "theta exponent exponent_low exponent_high exponent_predicted margin"
+SPARSITY_COLUMNS = "first_nonzero within_bound_share support_exponent support_exponent_bound"
+EXPONENT_COLUMNS = "theta exponent exponent_predicted exponent_limit exponent_minimax"
+
+
+def displays(tables: Tables, provenance: Mapping[str, Any]) -> dict[str, pd.DataFrame]:
+    shown = {name: _display(tables[name]) for name in ("datasets",) if name in tables}
+    if provenance["regimes"]:
+        shown |= _experiment(tables)
+    if provenance["audit"]:
+        shown |= _audit(tables)
+    every = [
+        *provenance["regimes"],
+        *({**regime, "name": f"{regime['name']} (audit)"} for regime in provenance["audit"]),
+    ]
+    return shown | {"settings": pd.DataFrame(map(_settings_row, every))}
+
+
+def _experiment(tables: Tables) -> dict[str, pd.DataFrame]:
+    keys = ["regime", "filter", "tuning"]
+    shares = tables["curves"].groupby(keys, as_index=False)["within_bound_share"].min()
+    rates = tables["rates"].assign(notes=numbered_reasons(tables["rates"])[0]).merge(shares)
+    return {
+        "verdicts": verdict_table(tables["rates"]),
+        "rates": _display(rates, f"regime filter tuning {RATE_COLUMNS} hypotheses rate_verdict notes"),
+        "sparsity": _display(
+            rates, f"regime filter tuning {SPARSITY_COLUMNS} hypotheses sparsity_verdict notes"
+        ),
+        "regimes": _display(
+            tables["regimes"], "regime theorem d1 d2 label_bound c0_paper c0_calibrated top_m sizes_left_out"
+        ),
+    }
+
+
+def _audit(tables: Tables) -> dict[str, pd.DataFrame]:
+    steps = tables["inequalities"].groupby("statement", sort=False, as_index=False)
+    return {
+        "points": _display(tables["points"]),
+        "gram": _display(tables["gram"].dropna(subset="gram_error_rms")),
+        "thresholding": _display(tables["thresholding"].drop(columns="filter")),
+        "limits": _display(where(tables["limits"], parameter=0), "regime limit distance").rename(
+            columns={"limit": "case"}
+        ),
+        "inequalities": _display(
+            steps.agg(
+                sizes=("m", span),
+                slack=("slack", span),
+                greatest_share_in_violation=("violation_share", "max"),
+            )
+        ),
+        "constants": _display(tables["constants"], "regime m c0_paper c0_least looseness first_nonzero"),
+        "exponents": _display(
+            tables["exponents"].dropna(subset="exponent"),
+            f"decay filter r {EXPONENT_COLUMNS} fails_as_printed",
+        ),
+        "counterexample": _display(tables["counterexample"], "tuning m error_least floor floor_over_bound"),
+        "corrections": _display(
+            tables["corrections"].drop_duplicates(["correction", "form"]), "correction form outcome"
+        ),
+    }
+
+
+def _display(table: pd.DataFrame, columns: str = "") -> pd.DataFrame:
+    cells = {
+        name: [_formatter(name)(value) for value in table[name]] for name in columns.split() or table.columns
+    }
+    return pd.DataFrame(cells).rename(columns=lambda name: HEADINGS.get(name, name.replace("_", " ")))
+
+
+def _formatter(column: str) -> Callable[[Any], str]:
+    if column in ("theta", "margin") or ("exponent" in column and column != "exponent_se"):
+        return exponent
+    if column == "points":
+        return "{:,}".format
+    return _cell
+
+
+def _cell(value: Any) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return value if isinstance(value, str) else figure(value)
+
+
+def _settings_row(regime: Mapping[str, Any]) -> dict[str, str]:
+    model = {
+        key: value for key, value in regime.items() if key in ("alpha", "alpha_lower", "beta", "r", "noise")
+    }
+    parts = [regime["decay"], *(f"{HEADINGS.get(key, key)} = {value:.15g}" for key, value in model.items())]
+    parts.append(f"{regime['noise_kind']} noise")
+    for key in ("eigenvalues", "kernel", "coefficients"):
+        if isinstance(value := regime.get(key), list):
+            parts.append(f"{len(value)} eigenvalues from a file")
+        elif isinstance(value, dict):
+            parts.append(f"kernel: {', '.join(f'{name} {each}' for name, each in value.items())}")
+        elif value:
+            parts.append(f"{key}: {value}")
+    return {
+        "regime": regime["name"],
+        "model": "; ".join(parts),
+        "points": f"{regime['points']:,}",
+        "sizes asked for": f"{span(regime['sizes'])} ({len(regime['sizes'])})",
+        "repetitions": f"{regime['repetitions']:,}",
+        "filters": ", ".join(get_filter(name).label for name in regime["filters"]),
+        "tunings": ", ".join(regime["tunings"]),
+    }

@@ -1,0 +1,115 @@
+"""What the audit measured, in sentences."""
+
+import pandas as pd
+
+from thresholded_spectral.analysis.wording import exponent, figure, listing, span
+from thresholded_spectral.figures.base.panels import where
+from thresholded_spectral.figures.base.sheet import Tables
+from thresholded_spectral.method.filters import get_filter
+
+
+def audit_findings(tables: Tables, delta: float) -> dict[str, str]:
+    return {
+        "points": _points(tables["points"]),
+        "gram": _gram(tables["gram"].dropna(subset="gram_error_rms")),
+        "thresholding": _thresholding(tables["thresholding"].dropna(subset="error_ratio")),
+        "limits": _limits(where(tables["limits"], parameter=0)),
+        "inequalities": _inequalities(tables["inequalities"], delta),
+        "constants": _constants(tables["constants"]),
+        "failing_region": _failing_region(where(tables["exponents"], fails_as_printed=True)),
+        "exponents": _exponents(tables["exponents"].dropna(subset="exponent")),
+        "counterexample": _counterexample(tables["counterexample"]),
+    }
+
+
+def _points(table: pd.DataFrame) -> str:
+    exponents = table.groupby(["regime", "tuning"])["exponent"]
+    return (
+        f"As X goes from {table['points'].min():,} to {table['points'].max():,} points, "
+        f"no exponent moves by more than {exponent((exponents.max() - exponents.min()).max())}."
+    )
+
+
+def _gram(table: pd.DataFrame) -> str:
+    return (
+        f"In {len(table)} comparisons at m = {span(table['m'])}, the errors of ordinary and exact samples "
+        f"are at most {table['standard_errors_apart'].abs().max():.1f} standard errors apart."
+    )
+
+
+def _thresholding(table: pd.DataFrame) -> str:
+    if table.empty:
+        return "Floating point resolves the classical algorithm at none of the audit's sizes."
+    calibrated, paper = where(table, tuning="calibrated"), where(table, tuning="paper")
+    return (
+        f"With the calibrated constant, the error is {span(calibrated['error_ratio'])} times the classical "
+        f"algorithm's, from {span(100 * calibrated['support_ratio'])} percent of its features. "
+        f"With the paper's constant, it is {span(paper['error_ratio'])} times the classical algorithm's."
+    )
+
+
+def _limits(table: pd.DataFrame) -> str:
+    distances = table.groupby("limit")["distance"].max()
+    return (
+        f"With γ = 0, the fit's relative distance from kernel ridge regression is at most "
+        f"{figure(distances['threshold to 0'])}. With the filter 1/t, its distance from the ℓ¹ scheme is at "
+        f"most {figure(distances['regularization to 0'])}."
+    )
+
+
+def _inequalities(table: pd.DataFrame, delta: float) -> str:
+    if table.empty:
+        return "Floating point resolves the proof's quantities at none of the audit's sizes."
+    slack = table.groupby("statement")["slack"].median()
+    violated = table[table["violation_share"] > 0]
+    often = violated["statement"][violated["violation_share"] > delta]
+    outcome = (
+        f"No sample violates any of the {len(slack)} corrected inequalities."
+        if violated.empty
+        else f"Some samples violate {listing(violated['statement'])}; "
+        f"more than a share δ violate {listing(often) or 'none of them'}."
+    )
+    return (
+        f"{outcome} The tightest is {slack.idxmin()}, whose right side is typically "
+        f"{figure(slack.min())} times its left. The loosest is {slack.idxmax()}, "
+        f"at {figure(slack.max())} times."
+    )
+
+
+def _constants(table: pd.DataFrame) -> str:
+    first = table.groupby("regime")["first_nonzero"].min()
+    text = (
+        f"In the audit's regimes, the paper's threshold is {span(table['looseness'])} times "
+        "the least that keeps the samples sparse."
+    )
+    if first.notna().any():
+        text += f" Its estimator first leaves zero at m = {span(first)}."
+    if first.isna().any():
+        text += f" On {listing(first.index[first.isna()])}, it is zero at every size that can be drawn."
+    return text
+
+
+def _failing_region(table: pd.DataFrame) -> str:
+    ranges = [
+        f"for {get_filter(name).label} at {decay} and r = {span(rows['r'])}"
+        for (decay, name), rows in table.groupby(["decay", "filter"], sort=False)
+    ]
+    return f"On this map's grid, the printed claim is false {listing(ranges)}." if ranges else ""
+
+
+def _exponents(table: pd.DataFrame) -> str:
+    gaps = table[["exponent_predicted", "exponent_limit"]].sub(table["exponent"], axis=0).abs().max()
+    return (
+        f"The {len(table)} measured exponents are within {exponent(gaps['exponent_predicted'])} of the "
+        f"diagonal model's at the same sizes, and within {exponent(gaps['exponent_limit'])} of its limit."
+    )
+
+
+def _counterexample(table: pd.DataFrame) -> str:
+    least, last = (table.loc[place] for place in (table["floor_over_bound"].idxmin(), table["m"].idxmax()))
+    closest = (table["error_least"] / table["floor"]).min()
+    return (
+        f"The least error of any repetition is {figure(closest)} times the floor. "
+        f"From m = {figure(least['m'])} to {figure(last['m'])}, the floor gains on the printed bound by a "
+        f"factor of {figure(last['floor_over_bound'] / least['floor_over_bound'])}."
+    )

@@ -1,0 +1,62 @@
+import pytest
+from support import ROOT, schedule_for
+
+from thresholded_spectral.analysis.regression import compare
+from thresholded_spectral.analysis.tables import read_table, run_experiment
+
+
+def run(**changes):
+    schedule = schedule_for(
+        **({"sizes": {"from": 1e10}, "repetitions": 30, "filters": "landweber"} | changes)
+    )
+    return [schedule.settings], run_experiment(schedule)
+
+
+@pytest.fixture(scope="module")
+def reference():
+    return run()[1]
+
+
+@pytest.mark.parametrize("seed", [1, 2, 3])
+def test_other_seeds_pass(reference, seed):
+    comparison = compare(*run(seed=seed), reference)
+    assert (comparison.runs, comparison.moves) == (2, [])
+
+
+@pytest.mark.parametrize(
+    ("table", "column", "change"),
+    [
+        ("curves", "regularization", lambda value: value * 1.0001),
+        ("curves", "threshold", lambda value: value * 1.0001),
+        ("curves", "sparsity_bound", lambda value: value + 1),
+        ("curves", "error_rms", lambda value: value * 1.01),
+        ("curves", "error_rms", lambda value: value * float("nan")),
+        ("curves", "nonzero_mean", lambda value: value + 1),
+        ("rates", "exponent", lambda value: value + 0.002),
+        ("rates", "rate_verdict", lambda value: "inconclusive"),
+    ],
+)
+def test_each_quantity_is_watched(reference, table, column, change):
+    regimes, now = run()
+    now[table][column] = change(now[table][column])
+    assert column in {move["quantity"] for move in compare(regimes, now, reference).moves}
+
+
+def test_a_size_that_goes_missing_fails_and_one_not_asked_for_does_not(reference):
+    regimes, now = run()
+    now["curves"] = now["curves"].query("m < 1e18")
+    assert {move["quantity"] for move in compare(regimes, now, reference).moves} == {"size"}
+    assert not compare(*run(sizes={"from": 1e10, "to": 1e17}), reference).moves
+
+
+def test_a_new_regime_has_no_reference_yet(reference):
+    comparison = compare(*run(name="new", alpha=3), reference)
+    assert "new: no reference yet" in comparison.notes
+    assert not comparison.moves
+
+
+def test_the_stored_reference_follows_the_predicted_curve():
+    curves = read_table(ROOT / "results/reference/curves.csv").query("m >= 1e6")
+    gap = (curves["error_rms"] - curves["error_predicted"]).abs()
+    assert len(curves)
+    assert (gap <= 0.05 * curves["error_predicted"] + 5 * curves["error_rms_se"]).all()

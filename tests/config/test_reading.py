@@ -1,0 +1,155 @@
+import json
+from pathlib import Path
+
+import jsonschema
+import pytest
+from ruamel.yaml import YAML
+from support import ROOT
+
+from thresholded_spectral.config import Config
+from thresholded_spectral.config.reader import load_config, parse_value
+from thresholded_spectral.errors import InputError
+from thresholded_spectral.pipeline.ledger import prepare
+from thresholded_spectral.pipeline.plan import Plan
+
+CLEAN = """\
+delta: 0.001
+sizes: [100, 1000000]
+filters: [cutoff]
+tunings: [paper, 0.5]
+regimes:
+  - {name: a, decay: polynomial, alpha: 2, r: 0.5}
+"""
+
+
+@pytest.fixture(autouse=True)
+def empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "config").mkdir()
+    (tmp_path / "config/config.yaml").write_text("audit: false")
+
+
+def load(text, **overrides):
+    Path("mine.yaml").write_bytes(text.encode())
+    return load_config(["mine.yaml"], overrides)
+
+
+@pytest.mark.parametrize(
+    ("clean", "typed"),
+    [
+        ("0.001", "1e-3"),
+        ("1000000", "1e6"),
+        ("1000000", "1_000_000"),
+        ("1000000", "1.0E+6"),
+        ("[100, 1000000]", "[1e6, 100, 100]"),
+        ("[100, 1000000]", "100, 1e6"),
+        ("r: 0.5", 'r: "0.5"'),
+        ("r: 0.5", "r: [.5]"),
+        ("polynomial", "Polynomial"),
+        ("[cutoff]", "[cut-off]"),
+        ("[cutoff]", "Cutoff"),
+        ("[paper, 0.5]", "Paper, 5e-1"),
+        ("\n", "\r\n"),
+        ("delta", "\ufeffdelta"),
+        ("  - {", "  {"),
+    ],
+)
+def test_typed_forms_give_the_clean_form_s_jobs(clean, typed):
+    assert Plan(load(CLEAN.replace(clean, typed))).jobs.keys() == Plan(load(CLEAN)).jobs.keys()
+
+
+def test_command_line_values_give_the_file_s_regimes():
+    values = {key: parse_value(key, text) for key, text in {"delta": "1e-3", "sizes": "[1e2, 1e6]"}.items()}
+    assert load(CLEAN.replace("0.001", "0.3"), **values).experiment_regimes == load(CLEAN).experiment_regimes
+
+
+@pytest.mark.parametrize("name", ["off", "0.50", "1e3", "NA", "2027-01-01", "α = 2"])
+def test_names_stay_as_typed(name):
+    assert load(CLEAN.replace("name: a", f"name: {name}")).experiment_regimes[0].name == name
+
+
+def test_sizes_are_exact_integers():
+    assert load(CLEAN, sizes="999999999999999999").sizes == (10**18 - 1,)
+    assert load(CLEAN, sizes={"from": 1e17, "per_decade": 2}).sizes == (10**17, 316227766016837933, 10**18)
+
+
+def test_a_list_sweeps_and_a_regime_overrides():
+    regimes = load(
+        CLEAN.replace("alpha: 2, r: 0.5", "alpha: [1.5, 2], r: [1, 2], filters: inverse")
+    ).experiment_regimes
+    assert [each.name for each in regimes] == ["a-alpha1.5-r1", "a-alpha1.5-r2", "a-alpha2-r1", "a-alpha2-r2"]
+    assert {(each.filters, each.tunings) for each in regimes} == {(("inverse",), ("paper", "0.5"))}
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "words"),
+    [
+        ("delta", "deltta", ["'deltta'", "Did you mean 'delta'"]),
+        ("alpha", "alpah", ["regime 'a'", "'alpah'", "Did you mean 'alpha'"]),
+        ("cutoff", "tikonov", ["key 'filters'", "Did you mean 'tikhonov'"]),
+        ("paper", "papr", ["key 'tunings'", "Did you mean 'paper'"]),
+        ("r: 0.5", "r: 0.5, r: 1", ["line 6", "name: a", "'r' is repeated"]),
+        ("  - {", "  - {name: a, decay: exponential, beta: 2, r: 1}\n  - {", ["'a' is used 2 times"]),
+        ("r: 0.5", "r: .nan", ["regime 'a', key 'r'", "number"]),
+        ("r: 0.5", "r: NaN", ["regime 'a', key 'r'", "finite"]),
+        ("r: 0.5", "r: 1,5", ["regime 'a'", "decimals with a point"]),
+        ("r: 0.5", "r: ", ["regime 'a', key 'r'", "no value"]),
+        (", r: 0.5", "", ["regime 'a', key 'r'", "missing"]),
+        ("alpha: 2", "alpha: 1", ["regime 'a', key 'alpha'", "greater than 1"]),
+        ("alpha: 2", "beta: 2", ["regime 'a'", "'beta' does not go with polynomial"]),
+        ("alpha: 2", "alpha: 2, alpha_lower: 1.5", ["regime 'a'", "Swap"]),
+        ("name: a", "name: ../a", ["key 'name'", "leave the output folder"]),
+        ("name: a", "name: =1+1", ["key 'name'", "spreadsheet"]),
+        ("r: 0.5", "r: 1, eigenvalues: i", ["regime 'a', key 'eigenvalues'", "rise"]),
+        ("r: 0.5", "r: 1, eigenvalues: 10 - i", ["regime 'a', key 'eigenvalues'", "Eigenvalue 11 is -1"]),
+        ("r: 0.5", "r: 1, eigenvalues: 1/log(i)", ["key 'eigenvalues'", "Eigenvalue 1 is inf"]),
+        ("r: 0.5", "r: 1, eigenvalues: i^-2", ["regime 'a', key 'eigenvalues'", "** for powers"]),
+        ("r: 0.5", "r: 1, eigenvalues: i**(-2", ["key 'eigenvalues'", "not a formula"]),
+        ("r: 0.5", "r: 1, coefficients: i.__class__", ["key 'coefficients'", "not a formula"]),
+        ("r: 0.5", "r: 1, coefficients: 0", ["key 'coefficients'", "not 0"]),
+        ("r: 0.5", "r: 1, eigenvalues_file: none.txt", ["key 'eigenvalues_file'", "none.txt"]),
+        ("r: 0.5", "r: 1, eigenvalues_file: mine.yaml", ["key 'eigenvalues_file'", "line 1"]),
+        ("r: 0.5", "r: 1, kernel: brownian, eigenvalues: 1/i", ["regime 'a'", "Keep one"]),
+        ("r: 0.5", "r: 1, kernel: {name: brownian, nu: 2}", ["key 'kernel'", "no 'nu'"]),
+        ("r: 0.5", "r: 1, kernel: brownian, points: 5000", ["regime 'a'", "4096", "'points'"]),
+        ("polynomial, alpha: 2", "exponential, beta: 1.0005", ["regime 'a', key 'points'", "Raise 'points'"]),
+        ("r: 0.5", "r: 1, filters: inverse, tunings: 0", ["key 'tunings'", "Nothing would run"]),
+        ("1000000", "1e19", ["key 'sizes'", "1000000000000000000"]),
+        ("1000000", "1000.5", ["key 'sizes'", "whole"]),
+        ("[100, 1000000]", "{per_decade: 20}", ["key 'sizes'", "limit is 200"]),
+        ("[100, 1000000]", "{form: 100}", ["key 'sizes'", "Did you mean 'from'"]),
+        ("[100, 1000000]", "{to: x}", ["key 'sizes.to'", "not a number"]),
+        ("r: 0.5", "r: 1, repetitions: 1e9", ["key 'repetitions'", "10000"]),
+        ("r: 0.5", "r: 1, points: 1e9", ["key 'points'", "1048576"]),
+        ("r: 0.5", f"r: {[step / 100 for step in range(1, 600)]}", ["key 'regimes'", "limit is 500"]),
+        ("[cutoff]", "[cutoff", ["mine.yaml, line", "not YAML"]),
+        ("delta", "results: mine.yaml/out\ndelta", ["key 'results'", "is a file"]),
+    ],
+)
+def test_bad_input_is_refused_with_its_place_and_remedy(old, new, words, tmp_path):
+    with pytest.raises(InputError) as refusal:
+        prepare(Plan(load(CLEAN.replace(old, new))))
+    for word in words:
+        assert word in str(refusal.value)
+    assert "\n" not in str(refusal.value)
+    assert not (tmp_path / "results").exists()
+
+
+def test_the_published_schema_is_current_and_accepts_the_shipped_configs():
+    schema = json.loads((ROOT / "config/schema.json").read_text())
+    assert schema == Config.model_json_schema(), "run `make schema`"
+    for path in ROOT.glob("config/**/*.yaml"):
+        jsonschema.validate(yaml_1_2(path), schema)
+    with pytest.raises(jsonschema.ValidationError):
+        jsonschema.validate(yaml_1_2(CLEAN.replace("alpha: 2", "alpha: 1")), schema)
+
+
+def yaml_1_2(source):
+    """As editors read YAML: 1e6 is a number."""
+    return YAML(typ="safe").load(source)
+
+
+def test_the_reference_names_every_key():
+    schema, page = Config.model_json_schema(), (ROOT / "config/README.md").read_text()
+    keys = {key for section in (schema, *schema["$defs"].values()) for key in section["properties"]}
+    assert [key for key in keys if f"`{key}`" not in page] == []

@@ -1,0 +1,99 @@
+import numpy as np
+import pytest
+from support import schedule_for, solve_equation_6
+
+from thresholded_spectral.analysis.curves import root_mean_square
+from thresholded_spectral.model.eigensystem import cosines, grid
+from thresholded_spectral.simulation.repetitions import fit, measure, simulate, solver_tolerance
+from thresholded_spectral.simulation.sampling import draw
+
+
+def pairs(regime, draws):
+    """A draw as its m pairs: each x's place in X, and its y."""
+    counts, sums = draws.astype(int)
+    places = np.repeat(np.arange(len(counts)), counts)
+    rank_at_point = np.arange(len(places)) - np.repeat(np.cumsum(counts) - counts, counts)
+    signs = np.where(rank_at_point < ((counts + sums) // 2)[places], 1, -1)
+    return places, regime.target_values[places] + regime.settings.noise * signs
+
+
+@pytest.mark.parametrize(
+    ("regime", "size"),
+    [
+        ({"points": 4096}, 100),
+        ({"points": 1024, "r": 0.25}, 600),
+        ({"points": 256, "alpha": 1.5}, 2000),
+        ({"points": 256, "beta": 1.3, "r": 0.5}, 1000),
+        ({"points": 128, "kernel": "brownian"}, 500),
+    ],
+)
+def test_solvers_agree_with_equation_6_on_the_sample_s_pairs(regime, size):
+    schedule = schedule_for(tunings=["calibrated", 1e-4], **regime)
+    x, estimators = grid(schedule.settings.points), schedule.estimators(size)
+    if "kernel" in regime:
+        on_x = np.minimum.outer(x, x) / x[-1]
+    else:
+        basis = cosines(x, len(schedule.regime.eigenvalues))
+    draws = draw(schedule.settings, size, range(1))
+    places, labels = pairs(schedule.regime, draws[0])
+    sections = (
+        on_x[:, places] if "kernel" in regime else basis @ (basis[places] * schedule.regime.eigenvalues).T
+    )
+
+    full = measure(schedule.regime, size, draws, estimators, schedule.settings.points)[:, 0]
+    fast = fit(schedule.regime, size, draws, estimators)[:, 0]
+    for estimator, in_full, quickly in zip(estimators, full, fast, strict=True):
+        weights, c = solve_equation_6(sections[places], labels, estimator.filter.name, *estimator[2:])
+        error = np.sqrt(np.mean((sections @ weights - schedule.regime.target_values) ** 2))
+        assert in_full["error"] == pytest.approx(error, rel=1e-9)
+        assert in_full["nonzero"] == np.count_nonzero(c)
+        assert in_full["last_index"] == np.flatnonzero(c).max(initial=-1) + 1
+        assert quickly["error"] == pytest.approx(error, rel=solver_tolerance(size))
+    assert full["nonzero"].max() > 5
+
+
+@pytest.mark.parametrize(
+    "regime",
+    [
+        {"r": 0.25},
+        {"r": 1},
+        {"alpha": 1.2, "r": 0.5},
+        {"alpha": 3, "r": 2, "noise": 0},
+        {"beta": 2, "r": 0.25},
+        {"beta": 1.02, "r": 0.75},
+        {"kernel": "matern", "alpha": 4, "r": 0.5},
+    ],
+)
+def test_the_fast_solver_is_within_its_tolerance_of_the_full_one(regime):
+    sizes, tunings = [1e3, 1e5, 1e6, 1e9, 1e12, 1e16, 1e18], ["paper", "calibrated", "unthresholded"]
+    # More repetitions than the solver probes, so that most had no say in its block.
+    schedule, count = schedule_for(points=512, sizes=sizes, tunings=tunings, **regime), 10
+    fast, full = (simulate(schedule, range(count), in_full=each).reshape(-1, count) for each in (False, True))
+    tolerances = [solver_tolerance(size) for size in full["m"][:, 0]]
+    assert (np.abs(root_mean_square(fast["error"]) / root_mean_square(full["error"]) - 1) <= tolerances).all()
+    assert (fast["block"] < full["block"]).any()
+
+
+def test_survivors_far_beyond_the_block_are_those_of_the_full_solution():
+    schedule = schedule_for(r=0.5, points=1024, sizes=1e12, filters="landweber", tunings="calibrated")
+    fast, full = (simulate(schedule, range(3), in_full=each) for each in (False, True))
+    assert (full["last_index"] > 2 * fast["block"]).all()
+    assert fast[["nonzero", "last_index"]].tolist() == full[["nonzero", "last_index"]].tolist()
+
+
+def test_the_block_grows_where_the_first_is_too_small():
+    schedule = schedule_for(beta=1.02, r=0.75, points=1024, sizes=1e6, filters="landweber")
+    assert simulate(schedule, range(4))["block"].max() > 64
+
+
+def test_without_a_threshold_every_feature_counts_whatever_rounding_does():
+    schedule = schedule_for(beta=2, points=512, sizes=[100, 1e8], filters="tikhonov", tunings="unthresholded")
+    distinct = np.count_nonzero(draw(schedule.settings, 100, [0])[0, 0])
+    assert simulate(schedule, range(1))["nonzero"].tolist() == [distinct, 512]
+
+
+def test_another_filter_or_tuning_changes_no_number():
+    regime = {"beta": 1.02, "r": 0.75, "points": 1024, "sizes": [1e4, 1e7]}
+    alone = simulate(schedule_for(filters="tikhonov", tunings="calibrated", **regime), range(5))
+    among = simulate(schedule_for(tunings=["unthresholded", "calibrated"], **regime), range(5))
+    assert np.array_equal(alone, among[(among["filter"] == b"tikhonov") & (among["tuning"] == b"calibrated")])

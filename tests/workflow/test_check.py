@@ -1,0 +1,61 @@
+"""The regression check fails for real faults in the code, and for nothing else."""
+
+import pytest
+from support import EXPONENTIAL, POLYNOMIAL, Clone
+
+CONFIG = {"repetitions": 30, "sizes": {"from": 1e10}, "regimes": [POLYNOMIAL, EXPONENTIAL]}
+FAULTS = {
+    "a cut at γ": ("method/threshold.py", "cut = threshold / 2", "cut = threshold", "error_rms"),
+    "the printed Landweber sum": (
+        "method/filters.py",
+        "kernel_bound, 1))) / t",
+        "kernel_bound, 1))) / t - 1",
+        "rate_verdict",
+    ),
+    "a wrong power in Theorem 1.5": (
+        "theory/theorems.py",
+        "size**-self.regularization_exponent",
+        "size**(-1 / self.mu)",
+        "regularization",
+    ),
+    "a wrong power in Theorem 1.7": (
+        "theory/theorems.py",
+        "math.log(size) / size\n",
+        "math.log(size) / size**0.9\n",
+        "regularization",
+    ),
+    "the H_K norm": (
+        "model/regime.py",
+        "np.sqrt(np.vecdot(difference, difference) + self._energy_from[count])",
+        "np.sqrt(difference**2 @ (1 / self.eigenvalues[:count])"
+        " + (self.target**2 / self.eigenvalues)[count:].sum())",
+        "error_rms against predicted",
+    ),
+}
+
+
+@pytest.fixture(scope="module")
+def reference(tmp_path_factory):
+    clone = Clone(tmp_path_factory.mktemp("reference"))
+    clone.configure(**CONFIG)
+    assert "no reference yet" in clone.command("check", "--reference", "mine", status=2)
+    clone.command("check", "--reference", "mine", "--update")
+    return clone.folder / "mine"
+
+
+@pytest.mark.parametrize("fault", FAULTS)
+def test_a_fault_fails_with_a_table_of_what_moved(clone, reference, fault):
+    *edit, quantity = FAULTS[fault]
+    clone.configure(**CONFIG)
+    clone.edit(*edit)
+    output = clone.command("check", "--reference", reference, status=1)
+    assert f"{quantity} (" in output.partition("Failed:")[2]
+    assert "m quantity reference now allowed" in " ".join(output.split())
+
+
+def test_another_seed_and_a_new_regime_pass(clone, reference):
+    clone.configure(**CONFIG | {"regimes": [*CONFIG["regimes"], POLYNOMIAL | {"name": "new", "alpha": 3}]})
+    output = clone.command("check", "--reference", reference, "--config", "seed=1")
+    assert "new: no reference yet" in output
+    assert "Passed: 12 runs" in output
+    assert not (clone.folder / "results").exists()

@@ -1,0 +1,57 @@
+"""The whole default target on small settings, with names that try to be markup."""
+
+import json
+import re
+from html.parser import HTMLParser
+
+from support import EXPONENTIAL, POLYNOMIAL
+
+from thresholded_spectral.analysis.wording import exponent
+
+NAMES = ["<b>x & $a_1^$", "NA", "{{ 7*7 }} 100%"]
+
+
+class Page(HTMLParser):
+    def __init__(self, source):
+        super().__init__()
+        self.text, self.addresses, self.tags = "", [], []
+        self.feed(source)
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.append(tag)
+        self.addresses += [value for name, value in attributes if name in ("src", "href")]
+
+    def handle_data(self, data):
+        self.text += data
+
+
+def test_the_report_is_one_offline_page_of_these_results(clone):
+    regimes = [
+        regime | {"name": name}
+        for regime, name in zip([POLYNOMIAL, EXPONENTIAL, POLYNOMIAL | {"alpha": 3}], NAMES, strict=True)
+    ]
+    audit = {"points": 64, "repetitions": 2, "sizes": [1e3, 1e6], "regimes": regimes[:1]}
+    clone.configure(seed=11, repetitions=5, sizes=[1e8, 1e12, 1e14], regimes=regimes, audit=audit)
+    clone.snakemake()
+    results = clone.folder / "results"
+    page = Page((results / "report.html").read_text())
+
+    assert all(address.startswith(("data:", "#")) for address in page.addresses)
+    assert page.tags.count("img") == len(list(results.glob("figures/*.png")))
+    assert page.tags.count("math") > 50
+    assert "\\" not in page.text
+    assert "Further figures" not in page.text
+    assert not re.search(r"\bnan\b|<NA>|None", page.text)
+    for name in NAMES:
+        assert name in page.text
+    for value in clone.table("rates")["exponent"]:
+        assert exponent(value) in page.text
+    assert re.search(r"3\s+regimes.*5 repetitions.*seed 11\.\s*$", page.text, re.DOTALL)
+    assert list(clone.table("regimes")["regime"]) == NAMES
+    assert json.loads((results / "provenance.json").read_text())["seed"] == 11
+
+    for path in results.glob("figures/*.pdf"):
+        assert b"/Type3" not in path.read_bytes()
+        assert b"/FontFile2" in path.read_bytes()
+    clone.snakemake("--report", "snakemake.html")
+    assert "only its slope has meaning" in (clone.folder / "snakemake.html").read_text().replace("\\n", " ")

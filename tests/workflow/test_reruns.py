@@ -1,0 +1,113 @@
+"""A rerun does what changed, nothing else, and never leaves a stale number."""
+
+import os
+import shutil
+import signal
+import time
+
+import pytest
+from support import EXPONENTIAL, POLYNOMIAL
+
+SMALL = {"audit": False, "repetitions": 8, "sizes": [1e3, 1e6, 1e9], "filters": ["landweber", "tikhonov"]}
+
+
+def configure(clone, *regimes, **changes):
+    clone.configure(**(SMALL | {"regimes": regimes} | changes))
+
+
+def numbers(clone):
+    return [
+        (clone.folder / "results" / name).read_bytes()
+        for name in ("curves.csv", "rates.csv", "repetitions.csv")
+    ]
+
+
+def test_adding_reordering_touching_and_moving(clone):
+    configure(clone, POLYNOMIAL)
+    assert "consistent" in clone.snakemake("tables")
+    before = clone.table("curves")
+    assert clone.pending("tables") == {}
+
+    configure(clone, EXPONENTIAL, POLYNOMIAL)
+    assert clone.pending("tables") == {"generate": 1, "fit": 1, "analyse": 1, "provenance": 1}
+    clone.snakemake("tables")
+    assert clone.table("curves").query("regime == 'poly'").reset_index(drop=True).equals(before)
+
+    for path in sorted(clone.folder.glob("[cswS]*/**/*")):
+        path.touch()
+    clone.folder = clone.folder.rename(clone.folder.with_name("moved"))
+    assert clone.pending("tables") == {}
+    configure(clone, POLYNOMIAL, EXPONENTIAL, filters=["tikhonov", "landweber"])
+    for path in (clone.folder / "results/work/manifests").iterdir():
+        path.touch()
+    assert clone.pending("tables").keys() == {"analyse", "provenance"}
+
+
+def test_edits_rerun_their_own_stage_and_removed_regimes_disappear(clone):
+    spectrum = clone.folder / "spectrum.txt"
+    spectrum.write_text("\n".join(str(2.0**-i) for i in range(40)))
+    from_file = EXPONENTIAL | {"eigenvalues_file": "spectrum.txt"}
+    configure(clone, POLYNOMIAL, from_file, tunings="calibrated", figures={"formats": "svg"})
+    clone.snakemake()
+
+    clone.edit("figures/sparsity.py", '"mean support"', '"support"')
+    assert clone.pending() == {"plot_sparsity": 1, "write_report": 1}
+    original = spectrum.read_text()
+    spectrum.write_text(original.replace("0.5", "0.6"))
+    assert clone.pending()["fit"] == 1
+    spectrum.write_text(original)
+    clone.edit("method/threshold.py", "cut = threshold / 2", "cut = 0.5 * threshold")
+    assert clone.pending()["fit"] == 2
+    clone.edit("method/threshold.py", "cut = 0.5 * threshold", "cut = threshold / 2")
+
+    figures = clone.folder / "results/figures"
+    assert (figures / "convergence-theorem-1.7.svg").exists()
+    configure(clone, POLYNOMIAL, tunings="calibrated", figures={"formats": "svg"})
+    assert "Fitting" not in clone.snakemake()
+    assert set(clone.table("rates")["regime"]) == {"poly"}
+    assert sorted(path.name for path in figures.iterdir()) == [
+        "convergence-theorem-1.5.svg",
+        "how-it-works.svg",
+        "ratio-calibrated.svg",
+        "sparsity-theorem-1.5.svg",
+    ]
+
+
+def test_settings_changed_and_changed_back_without_snakemake_s_records(clone):
+    seen = []
+    for seed in (1, 2, 1):
+        configure(clone, POLYNOMIAL, seed=seed)
+        clone.snakemake("results/curves.csv")
+        shutil.rmtree(clone.folder / ".snakemake")
+        seen.append(numbers(clone))
+    assert seen[0] == seen[2] != seen[1]
+
+
+def test_a_killed_run_resumes_to_the_numbers_of_a_run_on_one_core(clone):
+    configure(clone, POLYNOMIAL, EXPONENTIAL, repetitions=250)
+    clone.snakemake("tables", "--cores", 1)
+    expected, results = numbers(clone), clone.folder / "results"
+    assert len(list(results.glob("work/fits/poly/*"))) == 3
+    shutil.rmtree(results)
+
+    process = clone.start("snakemake", "--cores", 2, "tables", start_new_session=True)
+    while not list(results.glob("work/fits/*/[!.]*")):
+        assert process.poll() is None
+        time.sleep(0.02)
+    os.killpg(process.pid, signal.SIGKILL)
+    process.communicate()
+    assert not (results / "curves.csv").exists()
+    clone.snakemake("--unlock")
+    clone.command("run", "tables")
+    assert numbers(clone) == expected
+
+
+@pytest.mark.parametrize(
+    "arguments", [["--configfile", "mine.yaml"], ["--config", "regimes=[{name: a, alpah: 2}]"]]
+)
+def test_a_bad_config_stops_before_any_job_with_one_message(clone, arguments):
+    (clone.folder / "mine.yaml").write_text("regimes: [{name: a, alpah: 2}]")
+    for output in (clone.snakemake(*arguments, status=1), clone.command("run", *arguments, status=2)):
+        assert len(output.splitlines()) == 1
+        assert "regime 'a': 'alpah' is not a key. Did you mean 'alpha'?" in output
+    assert not (clone.folder / "results").exists()
