@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from support import rate_of, schedule_for, settings_for
 
-from thresholded_spectral.config import KernelSettings
+from thresholded_spectral.config.kernels import as_kernel
 from thresholded_spectral.model.eigensystem import CosineSystem, DenseSystem, cosines, grid
 from thresholded_spectral.model.kernels import kernel_eigensystem
 from thresholded_spectral.model.regime import Regime
@@ -87,13 +87,13 @@ def test_gaussian_noise_takes_three_deviations_for_its_bound():
 
 
 def test_brownian_motion_has_its_known_eigensystem():
-    system, half_waves = kernel_eigensystem(KernelSettings(name="brownian"), 512), np.arange(1, 6) - 0.5
+    system, half_waves = kernel_eigensystem(as_kernel("brownian"), 512), np.arange(1, 6) - 0.5
     assert system.eigenvalues[:5] == pytest.approx((half_waves * np.pi) ** -2, rel=2e-3)
     assert system.functions[:5] == pytest.approx(np.sqrt(2) * np.sin(np.pi * np.outer(half_waves, grid(512))))
 
 
 def test_the_first_sobolev_kernel_has_the_cosines():
-    system = kernel_eigensystem(KernelSettings(name="sobolev"), 512)
+    system = kernel_eigensystem(as_kernel("sobolev"), 512)
     assert system.eigenvalues[1:5] / system.eigenvalues[0] == pytest.approx(
         (np.pi * np.arange(1, 5)) ** -2, rel=1e-3
     )
@@ -101,7 +101,7 @@ def test_the_first_sobolev_kernel_has_the_cosines():
 
 
 def test_a_matern_kernel_is_rebuilt_from_its_eigensystem():
-    system = kernel_eigensystem(KernelSettings(name="matern", length_scale=0.3), 100)
+    system = kernel_eigensystem(as_kernel({"name": "Matérn", "length_scale": 0.3}), 100)
     scaled = np.sqrt(3) * np.abs(np.subtract.outer(grid(100), grid(100))) / 0.3
     assert system.gram(np.arange(100)) == pytest.approx((1 + scaled) * np.exp(-scaled), abs=1e-9)
 
@@ -122,3 +122,10 @@ def test_a_kernel_runs_only_the_sizes_that_it_resolves():
     short = schedule_for(kernel="gaussian", points=256)
     assert short.theorem.sparsity_bound(short.sizes[-1]) < len(short.regime.eigenvalues)
     assert short.sizes[-1] < 10**10
+
+
+@pytest.mark.parametrize("nu", [0.05, 20])
+def test_a_matern_kernel_is_1_at_distance_0_for_any_smoothness(nu):
+    gram = as_kernel({"name": "matern", "nu": nu}).gram(grid(50))
+    assert (gram.diagonal() == 1).all()
+    assert np.linalg.eigvalsh(gram).min() > -1e-12

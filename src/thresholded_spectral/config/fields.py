@@ -67,7 +67,7 @@ def _whole(value: Any) -> int:
     return int(number)
 
 
-def _word(value: Any) -> str:
+def as_word(value: Any) -> str:
     return str(value).strip().lower().replace("é", "e")
 
 
@@ -79,8 +79,8 @@ def _filter(value: Any) -> str:
 
 
 def _tuning(value: Any) -> str:
-    if _word(value) in NAMED_TUNINGS:
-        return _word(value)
+    if as_word(value) in NAMED_TUNINGS:
+        return as_word(value)
     try:
         constant = float(_decimal(value))
     except ValueError:
@@ -122,7 +122,7 @@ def several(item: Any) -> BeforeValidator:
 DISTINCT = AfterValidator(_without_repeats)
 NUMBER = BeforeValidator(lambda value: float(_decimal(value)))
 WHOLE = BeforeValidator(_whole)
-WORD = BeforeValidator(_word)
+WORD = BeforeValidator(as_word)
 
 Name = Annotated[str, AfterValidator(_name)]
 FilterName = Annotated[str, Field(examples=list(FILTERS)), BeforeValidator(_filter)]

@@ -5,12 +5,11 @@ import math
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from thresholded_spectral.config.fields import (
     DISTINCT,
     NUMBER,
-    WHOLE,
     WORD,
     Filters,
     Name,
@@ -20,18 +19,13 @@ from thresholded_spectral.config.fields import (
     Tunings,
     several,
 )
+from thresholded_spectral.config.kernels import AnyKernel
 from thresholded_spectral.config.sizes import Sizes
 from thresholded_spectral.errors import InputError
 
 MAX_KERNEL_POINTS = 4096
 SWEPT_KEYS = ("alpha", "beta", "r")
 DECAY_KEYS = {"polynomial": ("alpha", "alpha_lower"), "exponential": ("beta",), "general": ()}
-KERNEL_KEYS = {
-    "matern": ("length_scale", "nu"),
-    "gaussian": ("length_scale",),
-    "brownian": (),
-    "sobolev": ("order",),
-}
 
 Alpha = Annotated[float, Field(gt=1, le=50), NUMBER]
 Beta = Annotated[float, Field(gt=1, le=1e6), NUMBER]
@@ -39,28 +33,6 @@ Regularity = Annotated[float, Field(gt=0, le=20), NUMBER]
 Decay = Annotated[Literal["polynomial", "exponential", "general"], WORD]
 NoiseKind = Annotated[Literal["bounded", "gaussian"], WORD]
 Formula = Annotated[str, Field(max_length=500)]
-
-
-class KernelSettings(Section):
-    """A kernel on [0, 1]."""
-
-    name: Annotated[Literal["matern", "gaussian", "brownian", "sobolev"], WORD]
-    length_scale: Annotated[float, Field(ge=1e-6, le=1e6), NUMBER] = 0.2
-    """The width of a Matérn or Gaussian kernel."""
-    nu: Annotated[float, Field(gt=0, le=20), NUMBER] = 1.5
-    """A Matérn kernel's smoothness. Its eigenvalues decay with α = 2ν + 1."""
-    order: Annotated[int, Field(ge=1, le=4), WHOLE] = 1
-    """A Sobolev kernel's order. Its eigenvalues decay with α = 2 · order."""
-
-    @model_validator(mode="after")
-    def _refuse_idle_keys(self) -> Self:
-        for key in sorted(self.model_fields_set - {"name", *KERNEL_KEYS[self.name]}):
-            raise ValueError(f"The {self.name} kernel has no {key!r}. Remove that key.")
-        return self
-
-
-def _kernel_mapping(value: Any) -> Any:
-    return {"name": value} if isinstance(value, str) else value
 
 
 class RegimeSettings(BaseModel):
@@ -75,7 +47,7 @@ class RegimeSettings(BaseModel):
     alpha_lower: float | None = None
     beta: float | None = None
     eigenvalues: str | tuple[float, ...] | None = None
-    kernel: KernelSettings | None = None
+    kernel: AnyKernel | None = None
     coefficients: str | None = None
     noise: float
     noise_kind: str
@@ -98,7 +70,7 @@ class RegimeSettings(BaseModel):
         return self.model_copy(update=values)
 
     def as_json(self) -> dict[str, Any]:
-        return self.model_dump(mode="json", exclude_unset=True, exclude_none=True)
+        return self.model_dump(mode="json", exclude_none=True)
 
     def error(self, key: str, message: str) -> InputError:
         return InputError(f"regime {self.name!r}, key {key!r}: {message}")
@@ -123,12 +95,7 @@ class RegimeEntry(Section):
     """A formula in i for the eigenvalues."""
     eigenvalues_file: str | None = None
     """A text file with one eigenvalue a line."""
-    kernel: (
-        Annotated[
-            KernelSettings, BeforeValidator(_kernel_mapping, json_schema_input_type=KernelSettings | str)
-        ]
-        | None
-    ) = None
+    kernel: AnyKernel | None = None
     """A kernel whose eigensystem is computed numerically."""
     coefficients: Formula | None = None
     """A formula in i for the target's coefficients d_i."""

@@ -4,7 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from thresholded_spectral.config import KernelSettings, RegimeSettings
+from thresholded_spectral.config import RegimeSettings
+from thresholded_spectral.config.kernels import as_kernel
 from thresholded_spectral.model.eigensystem import DenseSystem
 from thresholded_spectral.model.regime import Regime
 from thresholded_spectral.pipeline.jobs import Task, read_json
@@ -22,9 +23,7 @@ def load_schedule(task: Task, reference: dict[str, Any]) -> Schedule:
 def decompose(task: Task) -> None:
     from thresholded_spectral.model.kernels import kernel_eigensystem
 
-    system = kernel_eigensystem(
-        KernelSettings.model_construct(**task.settings["kernel"]), task.settings["points"]
-    )
+    system = kernel_eigensystem(as_kernel(task.settings["kernel"]), task.settings["points"])
     np.savez(task.output, eigenvalues=system.eigenvalues, functions=system.functions)
 
 
