@@ -68,6 +68,10 @@ def test_names_stay_as_typed(name):
     assert load(CLEAN.replace("name: a", f"name: {name}")).experiment_regimes[0].name == name
 
 
+def test_an_accent_is_the_same_however_it_was_typed():
+    assert load(CLEAN.replace("name: a", "name: e\u0301")).experiment_regimes[0].name == "é"
+
+
 def test_sizes_are_exact_integers():
     assert load(CLEAN, sizes="999999999999999999").sizes == (10**18 - 1,)
     assert load(CLEAN, sizes={"from": 1e17, "per_decade": 2}).sizes == (10**17, 316227766016837933, 10**18)
@@ -111,6 +115,8 @@ def test_a_list_sweeps_and_a_regime_overrides():
         ("r: 0.5", "r: 1, eigenvalues_file: mine.yaml", ["key 'eigenvalues_file'", "line 1"]),
         ("r: 0.5", "r: 1, kernel: brownian, eigenvalues: 1/i", ["regime 'a'", "Keep one"]),
         ("r: 0.5", "r: 1, kernel: {name: brownian, nu: 2}", ["key 'kernel'", "'nu' is not a key"]),
+        ("r: 0.5", "r: 1, points: 64, kernel: {name: gaussian, length_scale: 1e6}", ["constant", "Lower"]),
+        ("polynomial", "", ["key 'decay'", "no value"]),
         ("r: 0.5", "r: 1, kernel: matren", ["regime 'a', key 'kernel'", "Did you mean 'matern'"]),
         ("r: 0.5", "r: 1, kernel: {name: matern, nu: 0}", ["key 'kernel.nu'", "greater than 0"]),
         ("r: 0.5", "r: 1, kernel: brownian, points: 5000", ["regime 'a'", "4096", "'points'"]),
@@ -135,6 +141,13 @@ def test_bad_input_is_refused_with_its_place_and_remedy(old, new, words, tmp_pat
         assert word in str(refusal.value)
     assert "\n" not in str(refusal.value)
     assert not (tmp_path / "results").exists()
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "cp1252"])
+def test_other_encodings_are_named(encoding):
+    Path("mine.yaml").write_text(f"# Matérn\n{CLEAN}", encoding=encoding)
+    with pytest.raises(InputError, match="not UTF-8"):
+        load_config(["mine.yaml"])
 
 
 def test_the_published_schema_is_current_and_accepts_the_shipped_configs():

@@ -93,6 +93,8 @@ def test_theorem_4_1_takes_equality_in_26(r):
         ({"r": 1.5}, "tikhonov", "paper", "not met"),
         ({"r": 1.5}, "iterated_tikhonov", "calibrated", "met"),
         ({"beta": 2}, "tikhonov", "paper", "met"),
+        ({"sizes": [10, 1000]}, "landweber", "calibrated", "not met"),
+        ({"sizes": [10, 1000]}, "landweber", "paper", "met"),
         ({}, "inverse", "paper", "not met"),
         ({}, "landweber", "1e-5", "not met"),
         ({}, "landweber", "1", "met"),

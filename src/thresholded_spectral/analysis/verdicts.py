@@ -88,7 +88,8 @@ def sparsity_verdict(tuning: str, last_index: Integers, bounds: Integers, delta:
         return Verdict(INCONCLUSIVE, "There are too few repetitions for the test of sparsity ever to reject.")
     violations = (last_index > bounds[:, None]).sum(axis=1)
     if bdtrc(violations.max() - 1, repetitions, delta) <= level:
-        return Verdict(CONTRADICTED, "Significantly more than a share δ of fits is non-zero above p(m).")
+        caveat = "" if tuning == "paper" else " The paper claims sparsity only with its own constant."
+        return Verdict(CONTRADICTED, f"Significantly over a share δ of fits is non-zero above p(m).{caveat}")
     if tuning == "calibrated":
         return Verdict(CONSISTENT, "Sparsity holds by construction: the constant is calibrated for it.")
     return Verdict(CONSISTENT, "Fits are zero above p(m) as often as claimed.")

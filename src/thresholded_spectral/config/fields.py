@@ -2,6 +2,7 @@
 
 import difflib
 import re
+import unicodedata
 from collections.abc import Iterable
 from decimal import Decimal, InvalidOperation
 from typing import Annotated, Any, TypeVar
@@ -12,6 +13,7 @@ from thresholded_spectral.method.filters import FILTERS, get_filter
 
 NAMED_TUNINGS = ("paper", "calibrated", "unthresholded")
 MAX_NAME_LENGTH = 80
+NO_VALUE = "It has no value. Give it one, or remove the key."
 Item = TypeVar("Item")
 
 
@@ -45,11 +47,15 @@ class Section(BaseModel):
         return mapping
 
 
-def _decimal(value: Any) -> Decimal:
+def _text(value: Any) -> str:
     if value is None:
-        raise ValueError("It has no value. Give it one, or remove the key.")
+        raise ValueError(NO_VALUE)
+    return str(value).strip()
+
+
+def _decimal(value: Any) -> Decimal:
     try:
-        number = Decimal(str(value))
+        number = Decimal(_text(value))
     except InvalidOperation:
         raise ValueError(f"{value!r} is not a number. Write one such as 0.5, 1000 or 1e6.") from None
     if not number.is_finite() or abs(number.adjusted()) > 300:
@@ -68,7 +74,7 @@ def _whole(value: Any) -> int:
 
 
 def as_word(value: Any) -> str:
-    return str(value).strip().lower().replace("é", "e")
+    return unicodedata.normalize("NFKC", _text(value)).lower().replace("é", "e")
 
 
 def _filter(value: Any) -> str:
@@ -92,9 +98,9 @@ def _tuning(value: Any) -> str:
 
 
 def _name(name: str) -> str:
-    name = name.strip()
-    if not name or len(name) > MAX_NAME_LENGTH or not name.isprintable():
-        raise ValueError(f"Give a name of 1 to {MAX_NAME_LENGTH} printable characters.")
+    name = unicodedata.normalize("NFC", name).strip()
+    if not name or len(name) > MAX_NAME_LENGTH or re.search(r"[\x00-\x1f\x7f-\x9f]", name):
+        raise ValueError(f"Give a name of 1 to {MAX_NAME_LENGTH} characters, on one line.")
     if re.search(r"[/\\]", name) or not name.strip("."):
         raise ValueError(f"{name!r} reads as a path, which could leave the output folder. Use a plain name.")
     if name[0] in "=+-@":

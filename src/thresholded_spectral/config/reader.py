@@ -10,6 +10,7 @@ from ruamel.yaml import YAML
 from ruamel.yaml.constructor import DuplicateKeyError, SafeConstructor
 from ruamel.yaml.error import MarkedYAMLError, YAMLError
 
+from thresholded_spectral.config.fields import NO_VALUE
 from thresholded_spectral.config.model import Config
 from thresholded_spectral.errors import InputError
 
@@ -58,15 +59,15 @@ def parse_value(key: str, text: str) -> Any:
         ) from None
 
 
-def _load(source: Path | str) -> Any:
+def _load(text: str) -> Any:
     yaml = YAML(typ="safe", pure=True)
     yaml.Constructor = _TextConstructor
-    return yaml.load(source)
+    return yaml.load(text)
 
 
 def _read(path: Path) -> dict[str, Any]:
     try:
-        values = _load(path)
+        values = _load(path.read_text(encoding="utf-8-sig"))
     except OSError as error:
         raise InputError(
             f"{path}: {error.strerror}. Give the config's path from the working folder."
@@ -77,7 +78,7 @@ def _read(path: Path) -> dict[str, Any]:
     except MarkedYAMLError as error:
         advice = "Indent with spaces, close brackets, and put formulas in straight quotes."
         raise InputError(f"{_place(path, error)}: this is not YAML ({error.problem}). {advice}") from None
-    except YAMLError:
+    except (UnicodeDecodeError, YAMLError):
         raise InputError(f"{path} is not UTF-8 text. Save it as such.") from None
     if not isinstance(values, dict | None):
         raise InputError(f"{path} must hold `key: value` lines. Put a list of regimes under `regimes:`.")
@@ -86,7 +87,7 @@ def _read(path: Path) -> dict[str, Any]:
 
 def _place(path: Path, error: MarkedYAMLError) -> str:
     line = error.problem_mark.line
-    text = "".join(path.read_text(encoding="utf-8", errors="replace").splitlines()[line : line + 1])
+    text = "".join(path.read_text(encoding="utf-8").splitlines()[line : line + 1])
     return f"{path}, line {line + 1} ({text.strip()[:80]})"
 
 
@@ -122,7 +123,7 @@ def _remedy(details: ErrorDetails) -> str:
     if details["type"] == "missing":
         return "It is missing. Add it."
     if details["input"] is None:
-        return "It has no value. Give it one, or remove the key."
+        return NO_VALUE
     given = str(details["input"])[:60]
     if details["type"] == "model_type":
         return f"{given!r} is not allowed. It should be a mapping, written {{key: value, ...}}."

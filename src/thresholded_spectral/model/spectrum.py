@@ -18,7 +18,10 @@ def log_spectrum(settings: RegimeSettings) -> Floats:
     if settings.kernel:
         from thresholded_spectral.model.kernels import kernel_eigenvalues
 
-        return np.log(kernel_eigenvalues(settings.kernel, settings.points))
+        eigenvalues = kernel_eigenvalues(settings.kernel, settings.points)
+        if len(eigenvalues) < 2:
+            raise settings.error("kernel", "It is constant to within rounding. Lower its 'length_scale'.")
+        return np.log(eigenvalues)
     if isinstance(settings.eigenvalues, str):
         values = evaluate(settings.eigenvalues, settings.points, settings, "eigenvalues")
         logs = _checked_logs(values, settings, "eigenvalues")

@@ -4,6 +4,7 @@ import math
 from typing import NamedTuple
 
 from thresholded_spectral.method.filters import Filter
+from thresholded_spectral.theory.diagonal import CALIBRATION_SIZES
 from thresholded_spectral.theory.schedule import UNTHRESHOLDED, Schedule
 
 MET, AS_PRINTED, NOT_MET = "met", "as printed only", "not met"
@@ -53,4 +54,10 @@ def _estimator_failures(schedule: Schedule, spectral_filter: Filter, tuning: str
         failures.append("there is no threshold")
     elif schedule.log_constant(tuning) < min(map(schedule.log_constant, ("paper", "calibrated"))):
         failures.append("the constant is under both the paper's and the calibrated one")
+    elif schedule.sizes[0] < CALIBRATION_SIZES[0] and schedule.log_constant(tuning) < schedule.log_constant(
+        "paper"
+    ):
+        failures.append(
+            f"a constant under the paper's is calibrated only from m = {CALIBRATION_SIZES[0]:g} on"
+        )
     return failures
