@@ -38,7 +38,7 @@ def _parser() -> argparse.ArgumentParser:
     check = add(
         "check", "Rerun the experiment from nothing, and compare it with a reference.", configured=True
     )
-    check.add_argument("--reference", type=Path, default=Path("results/reference"), metavar="FOLDER")
+    check.add_argument("--reference", type=Path, metavar="FOLDER", help="by default, results/reference")
     check.add_argument("--update", action="store_true", help="store this run as the reference")
     add("schema", "Print the config's JSON Schema.")
     add("step", "Run one job. The workflow's rules call this.").add_argument("manifest", type=Path)
@@ -52,9 +52,12 @@ def _dispatch(options: argparse.Namespace, passed_on: list[str]) -> int:
         run_job(options.manifest)
         return 0
     if options.command == "check":
+        from thresholded_spectral.config.model import REFERENCE
         from thresholded_spectral.pipeline.check import check
 
-        return check(options.configfile, options.config, passed_on, options.reference, options.update)
+        return check(
+            options.configfile, options.config, passed_on, options.reference or REFERENCE, options.update
+        )
 
     from thresholded_spectral.config import Config
     from thresholded_spectral.pipeline import commands

@@ -131,6 +131,7 @@ def test_a_list_sweeps_and_a_regime_overrides():
         ("r: 0.5", "r: 1, points: 1e9", ["key 'points'", "1048576"]),
         ("r: 0.5", f"r: {[step / 100 for step in range(1, 600)]}", ["key 'regimes'", "limit is 500"]),
         ("[cutoff]", "[cutoff", ["mine.yaml, line", "not YAML"]),
+        ("delta", "results: results/reference\ndelta", ["key 'results'", "stored reference"]),
         ("delta", "results: mine.yaml/out\ndelta", ["key 'results'", "is a file"]),
     ],
 )

@@ -67,6 +67,9 @@ def test_a_sweep_reaches_a_formula():
     [
         ({"eigenvalues": "i**-3"}, "α = 3"),
         ({"eigenvalues": "i**-1.2"}, "α = 1.2"),
+        ({"eigenvalues": "i**-1.7"}, "α = 1.7"),
+        ({"eigenvalues": "i**-1.4", "points": 64}, "α = 1.4"),
+        ({"eigenvalues": "1.1**-i", "points": 32}, "stray"),
         ({"beta": 2, "eigenvalues": "3**-i"}, "β = 3"),
         ({"beta": 2, "eigenvalues": "i**-2"}, "β = 1"),
         ({"alpha_lower": 2.5, "eigenvalues": "i**-4"}, "α = 4"),
@@ -111,7 +114,9 @@ def test_a_matern_kernel_is_rebuilt_from_its_eigensystem():
     [("brownian", 2), ({"name": "matern", "nu": 2.5}, 6), ({"name": "sobolev", "order": 2}, 4)],
 )
 def test_kernels_follow_their_known_decay_and_no_other(kernel, alpha):
-    assert regime_for(kernel=kernel, alpha=alpha, points=512).decay.holds
+    regime = regime_for(kernel=kernel, alpha=alpha, points=512)
+    assert regime.decay.holds
+    assert np.log2(regime.eigenvalues[39] / regime.eigenvalues[79]) == pytest.approx(alpha, rel=0.05)
     assert not regime_for(kernel=kernel, alpha=alpha + 1.5, points=512).decay.holds
 
 

@@ -92,6 +92,12 @@ def test_corrected_inequalities_hold_with_slack(r):
     assert table.query("statement == 'Proposition 2.7'")["slack"].between(1, 10).all()
 
 
+def test_sizes_at_which_lambda_exceeds_the_kernel_s_bound_show_no_false_violation():
+    table = inequalities.run(audit_regimes(beta=1000, r=0.5, sizes=[100, 1e6]))["inequalities"]
+    assert set(table["m"]) == {10**6}
+    assert (table["violation_share"] == 0).all()
+
+
 def test_a_false_inequality_is_reported(monkeypatch):
     monkeypatch.setattr(Bounds, "lemma_2_8", lambda bounds: 0.9)
     table = inequalities.run(audit_regimes())["inequalities"]

@@ -27,6 +27,13 @@ def test_independently_computed_values_match(name):
         )
 
 
+@pytest.mark.parametrize(("noise", "r"), [(0.25, 0.25), (5, 0.25), (6, 0.25), (100, 1), (6, 2)])
+def test_the_paper_s_constant_is_24(noise, r):
+    schedule = schedule_for(noise=noise, r=r)
+    expected = 64 * max(math.sqrt(2) * (np.abs(schedule.regime.target_values).max() + noise), 8, 16**r)
+    assert math.exp(schedule.log_constant("paper")) == pytest.approx(expected)
+
+
 def test_the_sparsity_bound_is_exact_at_whole_powers():
     theorem = schedule_for(alpha=2.5, r=0.5).theorem
     assert [theorem.sparsity_bound(size) for size in (3124, 3125, 3126)] == [5, 5, 6]

@@ -3,7 +3,7 @@
 import pytest
 from support import EXPONENTIAL, POLYNOMIAL, Clone
 
-CONFIG = {"repetitions": 30, "sizes": {"from": 1e10}, "regimes": [POLYNOMIAL, EXPONENTIAL]}
+CONFIG = {"repetitions": 100, "sizes": {"from": 1e10}, "regimes": [POLYNOMIAL, EXPONENTIAL]}
 FAULTS = {
     "a cut at γ": ("method/threshold.py", "cut = threshold / 2", "cut = threshold", "error_rms"),
     "the printed Landweber sum": (
@@ -23,6 +23,12 @@ FAULTS = {
         "math.log(size) / size\n",
         "math.log(size) / size**0.9\n",
         "regularization",
+    ),
+    "the median for the quantile": (
+        "analysis/curves.py",
+        "[delta, 1 - delta]",
+        "[delta, 0.5]",
+        "error_quantile",
     ),
     "the H_K norm": (
         "model/regime.py",
@@ -59,3 +65,8 @@ def test_another_seed_and_a_new_regime_pass(clone, reference):
     assert "new: no reference yet" in output
     assert "Passed: 12 runs" in output
     assert not (clone.folder / "results").exists()
+
+
+def test_a_check_that_compares_nothing_does_not_pass(clone, reference):
+    clone.configure(**CONFIG | {"regimes": POLYNOMIAL | {"name": "renamed"}, "repetitions": 2})
+    assert "renamed: no reference yet" in clone.command("check", "--reference", reference, status=1)

@@ -4,6 +4,7 @@ import json
 import re
 from html.parser import HTMLParser
 
+import pytest
 from support import EXPONENTIAL, POLYNOMIAL
 
 from thresholded_spectral.analysis.wording import exponent
@@ -55,3 +56,25 @@ def test_the_report_is_one_offline_page_of_these_results(clone):
         assert b"/FontFile2" in path.read_bytes()
     clone.snakemake("--report", "snakemake.html")
     assert "only its slope has meaning" in (clone.folder / "snakemake.html").read_text().replace("\\n", " ")
+
+
+@pytest.mark.parametrize(
+    ("changes", "words"),
+    [
+        ({"tunings": "unthresholded", "sizes": [100, 1000]}, "tuned as unthresholded"),
+        ({"tunings": "paper", "sizes": 100, "repetitions": 1}, "stays zero at every size on poly"),
+        ({"tunings": "paper", "sizes": [1e14, 1e18]}, "non-zero from the first size on poly"),
+    ],
+)
+def test_the_report_stays_true_when_there_is_little_to_say(clone, changes, words):
+    small = {
+        "audit": False,
+        "repetitions": 3,
+        "regimes": POLYNOMIAL,
+        "figures": {"formats": "png", "width": 3.4},
+    }
+    clone.configure(**small | changes)
+    clone.snakemake()
+    text = " ".join(Page((clone.folder / "results/report.html").read_text()).text.split())
+    assert words in text
+    assert "first leaves zero" not in text

@@ -83,6 +83,17 @@ def test_settings_changed_and_changed_back_without_snakemake_s_records(clone):
     assert seen[0] == seen[2] != seen[1]
 
 
+def test_results_that_another_run_replaced_are_not_taken_for_current(clone):
+    configure(clone, POLYNOMIAL)
+    seen = []
+    # Under another spelling of the folder, Snakemake's records of the first run stay as they were.
+    for seed, results in ((1, "results"), (2, clone.folder / "results"), (1, "results")):
+        clone.snakemake("tables", "--config", f"seed={seed}", f"results={results}")
+        seen.append(numbers(clone))
+    assert seen[0] == seen[2] != seen[1]
+    assert clone.pending("tables", "--config", "seed=1") == {}
+
+
 def test_a_killed_run_resumes_to_the_numbers_of_a_run_on_one_core(clone):
     configure(clone, POLYNOMIAL, EXPONENTIAL, repetitions=250)
     clone.snakemake("tables", "--cores", 1)

@@ -1,7 +1,9 @@
 """Repetitions, summarised at each size: the rows of curves.csv."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from statistics import NormalDist
 from typing import Any
 
 import numpy as np
@@ -57,6 +59,15 @@ def rms_standard_error(errors: Floats) -> Floats:
     return standard_error(errors**2) / (2 * root_mean_square(errors))
 
 
+def quantile_standard_error(errors: Floats, level: float) -> Floats:
+    """From the neighbouring quantiles, but at least a normal law's: a few neighbours may crowd by chance."""
+    step = math.sqrt(level * (1 - level) / errors.shape[-1])
+    below, above = np.quantile(errors, np.clip([level - step, level + step], 0, 1), axis=-1)
+    normal = NormalDist()
+    if_normal = standard_error(errors) * math.sqrt(level * (1 - level)) / normal.pdf(normal.inv_cdf(level))
+    return np.maximum((above - below) / 2, if_normal)
+
+
 def series_keys(schedule: Schedule, series: Series) -> dict[str, Any]:
     return {"regime": schedule.settings.name, "filter": series.filter, "tuning": series.tuning}
 
@@ -100,6 +111,7 @@ def curve_table(schedule: Schedule, series: Series) -> pd.DataFrame:
             "within_bound_share": (series.last_index <= bounds[:, None]).mean(axis=1),
             "error_quantile_low": low,
             "error_rms_se": rms_standard_error(series.errors),
+            "error_quantile_se": quantile_standard_error(series.errors, 1 - delta),
             "nonzero_se": standard_error(series.nonzero),
             "bound_shape": shapes,
             "ratio": high / shapes,

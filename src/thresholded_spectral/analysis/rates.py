@@ -61,6 +61,7 @@ def rate_row(schedule: Schedule, series: Series, curve: pd.DataFrame) -> dict[st
         "reason": " ".join(reasons),
         "exponent_se": exponents.std(),
         "exponent_limit": _limit(schedule, series),
+        "margin_se": margins.std(),
         "margin_low": margin_low,
         "margin_high": margin_high,
         "margin_predicted": predicted_margin(theorem, sizes, support, predicted),

@@ -15,6 +15,7 @@ from thresholded_spectral.simulation.repetitions import solver_tolerance
 KEYS = ["regime", "filter", "tuning"]
 STANDARD_ERRORS = 5
 ROUNDING = 1e-6
+FORMULA_COLUMNS = ("regularization", "threshold", "bound_shape", "error_predicted")
 # The diagonal model is within a few percent from this size on.
 PREDICTED_FROM = 10**6
 PREDICTED_WITHIN = 0.05
@@ -80,17 +81,13 @@ def _curve_moves(curve: pd.DataFrame, stored: pd.DataFrame) -> Iterator[Move]:
         if (new := rows.get(size)) is None:
             yield size, "size", "run", "not run", ""
             continue
-        allowances = {
-            "regularization": ROUNDING * old["regularization"],
-            "threshold": ROUNDING * old["threshold"],
-            "sparsity_bound": 0,
-            "error_predicted": ROUNDING * old["error_predicted"],
-            "error_rms": _noise(new["error_rms_se"], old["error_rms_se"])
-            + solver_tolerance(size) * old["error_rms"],
-            "nonzero_mean": _noise(new["nonzero_se"], old["nonzero_se"]),
-        }
+        allowances = {column: ROUNDING * old[column] for column in FORMULA_COLUMNS}
+        allowances |= {"sparsity_bound": 0, "nonzero_mean": _noise(new["nonzero_se"], old["nonzero_se"])}
+        for column in ("error_rms", "error_quantile"):
+            from_solver = solver_tolerance(size) * old[column]
+            allowances[column] = _noise(new[f"{column}_se"], old[f"{column}_se"]) + from_solver
         for column, allowed in allowances.items():
-            if not abs(new[column] - old[column]) <= allowed:
+            if not np.isclose(new[column], old[column], rtol=0, atol=np.nan_to_num(allowed), equal_nan=True):
                 yield size, column, old[column], new[column], allowed
         # The model leaves out the randomness of x. Where that rules, it never held, and cannot have moved.
         if size >= PREDICTED_FROM and not _off_prediction(old, PREDICTED_WITHIN * old["error_predicted"]):
@@ -114,11 +111,13 @@ def _rate_moves(new: pd.Series, old: pd.Series, curve: pd.DataFrame) -> Iterator
     if pd.isna(old["exponent"]):
         return
     inside = curve.loc[old["window_from"] : old["window_to"]]
-    sizes, exponent = inside.index.to_numpy(), new["exponent"]
-    if pd.isna(exponent) or new["window_from"] != old["window_from"]:
-        # A mean support near ½ puts a size in the window for one seed and not for another.
-        exponent = float(decay_rate(sizes, inside["error_rms"].to_numpy()))
+    sizes = inside.index.to_numpy()
     from_solver = np.abs(slope_weights(sizes)) @ [solver_tolerance(size) for size in sizes]
-    allowed = _noise(new["exponent_se"], old["exponent_se"]) + from_solver
-    if not abs(exponent - old["exponent"]) <= allowed:
-        yield "", "exponent", old["exponent"], exponent, allowed
+    for column, source in (("exponent", "error_rms"), ("margin", "ratio")):
+        value = new[column]
+        if pd.isna(new["exponent"]) or new["window_from"] != old["window_from"]:
+            # A mean support near ½ puts a size in the window for one seed and not for another.
+            value = float(decay_rate(sizes, inside[source].to_numpy()))
+        allowed = _noise(new[f"{column}_se"], old[f"{column}_se"]) + from_solver
+        if not np.isclose(value, old[column], rtol=0, atol=allowed, equal_nan=True):
+            yield "", column, old[column], value, allowed

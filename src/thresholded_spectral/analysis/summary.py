@@ -13,6 +13,7 @@ from thresholded_spectral.analysis.wording import (
     notes_text,
     numbered_reasons,
     plain_table,
+    rounded_up,
     span,
 )
 from thresholded_spectral.method.filters import get_filter
@@ -55,7 +56,7 @@ def findings(rates: pd.DataFrame, curves: pd.DataFrame) -> list[tuple[str, str]]
         *_within_hypotheses(thresholded[thresholded["hypotheses"] == MET]),
         *_as_printed(thresholded[thresholded["hypotheses"] == AS_PRINTED]),
         *_controls(thresholded[thresholded["hypotheses"] == NOT_MET]),
-        *_paper_constant(rates[rates["tuning"] == "paper"]),
+        *_paper_constant(rates[rates["tuning"] == "paper"], curves.groupby("regime")["m"].min()),
         *_prediction(curves[curves["m"] >= PREDICTED_FROM]),
     ]
 
@@ -80,12 +81,12 @@ def _outcome(rates: pd.DataFrame) -> str:
 def _within_hypotheses(rates: pd.DataFrame) -> Iterator[tuple[str, str]]:
     for theorem, own in rates.groupby("theorem"):
         heading = f"Theorem {theorem} ({SUBJECTS[theorem]})" + ("" if theorem == "1.7" else ", corrected")
-        yield heading, f"Of {_runs(own)} that meet the hypotheses, {_outcome(own)}"
+        yield heading, f"Of {_runs(own)} within the hypotheses, {_outcome(own)}"
 
 
 def _as_printed(rates: pd.DataFrame) -> Iterator[tuple[str, str]]:
     for theorem, own in rates.groupby("theorem"):
-        text = f"Of {_runs(own)} that meet only the printed hypotheses, {_outcome(own)}"
+        text = f"Of {_runs(own)} within the printed hypotheses only, {_outcome(own)}"
         for row in own[own["rate_verdict"] == CONTRADICTED].head(1).itertuples():
             text += (
                 f" On {row.regime} ({row.tuning}), {get_filter(row.filter).label} has exponent "
@@ -102,19 +103,26 @@ def _controls(rates: pd.DataFrame) -> Iterator[tuple[str, str]]:
         )
 
 
-def _paper_constant(rates: pd.DataFrame) -> Iterator[tuple[str, str]]:
+def _paper_constant(rates: pd.DataFrame, smallest: pd.Series) -> Iterator[tuple[str, str]]:
     first = rates.groupby("regime")["first_nonzero"].min()
     sentences = []
-    if first.notna().any():
-        sentences.append(f"With it, the estimator first leaves zero at m = {span(first)}.")
+    from_start = first.eq(smallest[first.index]).fillna(False)
+    if (later := first[~from_start]).notna().any():
+        sentences.append(f"Among the sizes run, its estimator first leaves zero at m = {span(later)}.")
+    if from_start.any():
+        sentences.append(
+            f"Its estimator is non-zero from the first size on {listing(first.index[from_start])}."
+        )
     if first.isna().any():
-        sentences.append(f"The estimator stays zero at every size on {listing(first.index[first.isna()])}.")
+        sentences.append(f"Its estimator stays zero at every size on {listing(first.index[first.isna()])}.")
     if sentences:
         yield "The paper's constant", " ".join(sentences)
 
 
 def _prediction(curves: pd.DataFrame) -> Iterator[tuple[str, str]]:
     if len(curves):
-        gap = (curves["error_rms"] / curves["error_predicted"] - 1).abs().max()
-        text = f"measured errors are within {gap:.1%} of those that the diagonal model predicts"
+        ratios = curves["error_rms"] / curves["error_predicted"]
+        gap = (ratios - 1).abs().max()
+        closeness = f"within {rounded_up(100 * gap, 1)}% of" if gap < 0.5 else f"{span(ratios)} times"
+        text = f"measured errors are {closeness} those that the diagonal model predicts"
         yield "Prediction", f"From m = {figure(PREDICTED_FROM)} on, {text}."

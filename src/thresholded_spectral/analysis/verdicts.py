@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import bdtrc
 
-from thresholded_spectral.analysis.slopes import decay_rate, window
+from thresholded_spectral.analysis.slopes import WINDOW_DECADES, decay_rate, window
 from thresholded_spectral.arrays import Floats, Integers
 from thresholded_spectral.method.filters import get_filter
 from thresholded_spectral.theory.schedule import UNTHRESHOLDED
@@ -53,7 +53,8 @@ def rate_verdict(
         return ALWAYS_ZERO
     inside = np.flatnonzero(window(sizes, support))
     if not len(inside) or int(sizes[inside[-1]]) < int(sizes[inside[0]]) * 10**MIN_DECADES:
-        return Verdict(INCONCLUSIVE, f"The sizes with a non-zero estimator span under {MIN_DECADES} decades.")
+        window_sizes = f"The window (the sizes of the top {WINDOW_DECADES} decades with a non-zero estimator)"
+        return Verdict(INCONCLUSIVE, f"{window_sizes} spans under {MIN_DECADES} decades.")
     if support[inside[-1]] - support[inside[0]] < MIN_SUPPORT_GROWTH:
         return Verdict(
             INCONCLUSIVE, f"The mean support grows by under {MIN_SUPPORT_GROWTH} across the window."

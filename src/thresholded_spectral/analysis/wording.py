@@ -27,6 +27,11 @@ def exponent(value: float) -> str:
     return "–" if pd.isna(value) else f"{round(value, 3) + 0:.3f}"
 
 
+def rounded_up(bound: float, decimals: int = 3) -> str:
+    """An upper bound that stays true when it is rounded."""
+    return "–" if pd.isna(bound) else f"{math.ceil(bound * 10**decimals) / 10**decimals:.{decimals}f}"
+
+
 def span(values: Iterable[float], write: Callable[[float], str] = figure) -> str:
     present = [value for value in values if not pd.isna(value)] or [math.nan]
     return " to ".join(dict.fromkeys([write(min(present)), write(max(present))]))

@@ -17,6 +17,11 @@ class Kernel(Section):
         """K on equispaced points of [0, 1]."""
         raise NotImplementedError
 
+    @property
+    def alpha(self) -> float | None:
+        """The exponent of its eigenvalues' decay, where theory gives one."""
+        return None
+
 
 def _stationary(at_distances: Floats) -> Floats:
     from scipy.linalg import toeplitz
@@ -25,8 +30,6 @@ def _stationary(at_distances: Floats) -> Floats:
 
 
 class Matern(Kernel):
-    """Its eigenvalues decay with α = 2ν + 1."""
-
     name: Literal["matern"]
     nu: Annotated[float, Field(gt=0, le=20), NUMBER] = 1.5
     length_scale: LengthScale = 0.2
@@ -37,6 +40,10 @@ class Matern(Kernel):
         # Distance 0 is set apart: scikit-learn moves it to 1e-16, where the Bessel function can overflow.
         apart = kernels.Matern(self.length_scale, nu=self.nu)(x[1:, None], x[:1, None])
         return _stationary(np.append(1, apart))
+
+    @property
+    def alpha(self) -> float:
+        return 2 * self.nu + 1
 
 
 class Gaussian(Kernel):
@@ -50,16 +57,18 @@ class Gaussian(Kernel):
 
 
 class Brownian(Kernel):
-    """Its eigenvalues decay with α = 2."""
-
     name: Literal["brownian"]
 
     def gram(self, x: Floats) -> Floats:
         return np.minimum.outer(x, x)
 
+    @property
+    def alpha(self) -> float:
+        return 2
+
 
 class Sobolev(Kernel):
-    """The kernel of the norm Σ_(k<order) (∫f^(k))² + ∫(f^(order))². It has α = 2 · order."""
+    """The kernel of the norm Σ_(k<order) (∫f^(k))² + ∫(f^(order))²."""
 
     name: Literal["sobolev"]
     order: Annotated[int, Field(ge=1, le=4), WHOLE] = 1
@@ -68,6 +77,10 @@ class Sobolev(Kernel):
         polynomials = np.array([_scaled_bernoulli(degree, x) for degree in range(self.order + 1)])
         rough = _stationary(_scaled_bernoulli(2 * self.order, x - x[0]))
         return polynomials.T @ polynomials - (-1) ** self.order * rough
+
+    @property
+    def alpha(self) -> float:
+        return 2 * self.order
 
 
 def _scaled_bernoulli(degree: int, x: Floats) -> Floats:

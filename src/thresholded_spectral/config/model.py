@@ -23,6 +23,7 @@ from thresholded_spectral.config.fields import (
 from thresholded_spectral.config.regimes import RegimeEntry, RegimeSettings
 from thresholded_spectral.config.sizes import Sizes
 
+REFERENCE = Path("results/reference")
 MAX_REGIMES = 500
 MAX_AUDIT_REGIMES = 9
 MAX_DATASETS = 100
@@ -50,6 +51,10 @@ def _folder(path: str) -> str:
     folder = Path(path).expanduser()
     if any(part.is_file() for part in (folder, *folder.parents)):
         raise ValueError(f"{path!r} is a file, or lies in one. Name a folder.")
+    if folder.resolve().is_relative_to(REFERENCE.resolve()):
+        raise ValueError(
+            f"{REFERENCE} holds the stored reference, which a run would overwrite. Name another."
+        )
     return str(folder)
 
 

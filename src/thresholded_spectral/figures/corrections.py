@@ -18,7 +18,9 @@ if TYPE_CHECKING:
 
 def draw(canvas: Canvas, sheet: Sheet, tables: Tables) -> None:
     groups = tables["corrections"].groupby("correction", sort=False)
-    for axes, (name, rows) in zip(canvas.panels(len(groups), columns=2, aspect=0.6), groups, strict=True):
+    for axes, (name, rows) in zip(
+        canvas.panels(len(groups), columns=2, aspect=0.6, wide=True), groups, strict=True
+    ):
         for form, marker, colour in (("printed", "x", canvas.colour(4)), ("corrected", "o", "black")):
             own = where(rows, form=form)
             axes.plot(own["m"], own["value"], marker=marker, color=colour, linewidth=0.7, label=form)

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 def draw(canvas: Canvas, sheet: Sheet, tables: Tables) -> None:
     table, colour = tables["counterexample"], canvas.filter_style("tikhonov")["color"]
     canvas.heading("The counterexample: Tikhonov, α = 2, r = 1, f = φ₁, no noise")
-    left, right = canvas.panels(2, aspect=0.75)
+    left, right = canvas.panels(2, aspect=0.75, wide=True)
     for tuning, own in table.groupby("tuning", sort=False):
         left.plot(own["m"], own["error_least"], color=colour, **tuning_style(tuning, table))
     rows = table.drop_duplicates("m")

@@ -18,7 +18,9 @@ if TYPE_CHECKING:
 def draw(canvas: Canvas, sheet: Sheet, tables: Tables) -> None:
     table = tables["inequalities"]
     places = {statement: place for place, statement in enumerate(table["statement"].unique())}
-    for axes, _, rows in regime_panels(canvas, sheet, table, "right side ÷ left side", "", aspect=1.2):
+    for axes, _, rows in regime_panels(
+        canvas, sheet, table, "right side ÷ left side", "", aspect=1.2, wide=True
+    ):
         for statement, own in rows.groupby("statement", sort=False):
             place, slack = places[statement], own["slack"]
             axes.plot(slack, [place] * len(own), "|-", color=canvas.colour(0), linewidth=2, markersize=5)

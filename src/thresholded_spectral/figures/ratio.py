@@ -46,7 +46,8 @@ def draw(canvas: Canvas, sheet: Sheet, tables: Tables) -> None:
             canvas.title(axes, name, "no θ is claimed")
             axes.set_yticks([])
         canvas.logarithmic(axes, x=claimed or len(windows) > 0, y=claimed)
-    canvas.key("window", color=SHADE["color"], linewidth=6)
+    if rates["window_from"][rates["regime"].isin(sheet.panels)].notna().any():
+        canvas.key("window", color=SHADE["color"], linewidth=6)
 
 
 FIGURE = Figure(

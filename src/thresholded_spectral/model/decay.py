@@ -9,8 +9,9 @@ from thresholded_spectral.config import RegimeSettings
 from thresholded_spectral.model.spectrum import log_decay
 
 # Finitely many eigenvalues meet any decay with some D₁ and D₂. So a spectrum "plainly" fails only if the
-# constants move by over this factor in its tail. Discretising a kernel alone moves them by up to (π/2)².
+# constants move by over this factor in its tail, or its tail's pace is off by over this share.
 MAX_DRIFT = 4
+MAX_PACE_GAP = 0.1
 
 
 class DecayFit(NamedTuple):
@@ -29,12 +30,19 @@ def fit_decay(log_eigenvalues: Floats, settings: RegimeSettings) -> DecayFit:
     shape = log_decay(count, settings.alpha, settings.beta)
     upper = log_eigenvalues - shape
     lower = log_eigenvalues - log_decay(count, settings.alpha_lower or settings.alpha, settings.beta)
-    head = int(np.sqrt(count))
-    drifts = [upper.max() - upper[:head].max(), lower[:head].min() - lower.min()]
+    constants = (lower.min(), upper.max())
+    if settings.kernel and settings.alpha and (known := settings.kernel.alpha):
+        # A kernel's flat head and its discretised end would both mislead a fit.
+        holds = settings.alpha - 1e-9 <= known <= (settings.alpha_lower or settings.alpha) + 1e-9
+        return DecayFit(*constants, known, holds)
 
+    head = int(np.sqrt(count))
+    drift = max(upper.max() - upper[:head].max(), lower[:head].min() - lower.min())
     tail = np.unique(np.geomspace(head, count, 64).round().astype(int)) - 1
     pace = np.polyfit(shape[tail], log_eigenvalues[tail], 1)[0]
-    if not settings.alpha_lower:
-        drifts.append(abs(pace - 1) * np.ptp(shape[tail]))
-    fitted = settings.alpha * pace if settings.alpha else (settings.beta or 1) ** pace
-    return DecayFit(lower.min(), upper.max(), fitted, holds=max(drifts) <= np.log(MAX_DRIFT))
+    # Theorem 4.2 lets the pace swing.
+    gap = 0 if settings.alpha_lower else abs(pace - 1)
+    holds = gap <= MAX_PACE_GAP and max(drift, gap * np.ptp(shape[tail])) <= np.log(MAX_DRIFT)
+    return DecayFit(
+        *constants, settings.alpha * pace if settings.alpha else (settings.beta or 1) ** pace, holds
+    )

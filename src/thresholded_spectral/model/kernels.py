@@ -1,5 +1,7 @@
 """The eigensystem of a real kernel on X."""
 
+from functools import cache
+
 import numpy as np
 from scipy.linalg import eigh
 
@@ -22,6 +24,7 @@ def _resolved(ascending: Floats) -> Floats:
     return ascending[ascending >= RESOLUTION * ascending[-1]][::-1].copy()
 
 
+@cache
 def kernel_eigenvalues(kernel: Kernel, points: int) -> Floats:
     return _resolved(eigh(_operator(kernel, points).T, eigvals_only=True, overwrite_a=True))
 

@@ -47,11 +47,15 @@ class Regime:
         """f_ρ on X."""
         return self.system.synthesise(self.target)
 
+    @property
+    def noise_bound(self) -> float:
+        """Gaussian noise has none, and 3σ stands in for it."""
+        return self.settings.noise * (3 if self.settings.noise_kind == "gaussian" else 1)
+
     @cached_property
     def label_bound(self) -> float:
-        """M. Gaussian noise has none, and 3σ stands in for its bound."""
-        deviations = 3 if self.settings.noise_kind == "gaussian" else 1
-        return float(np.abs(self.target_values).max() + deviations * self.settings.noise)
+        """M."""
+        return float(np.abs(self.target_values).max() + self.noise_bound)
 
     def error(self, coefficients: Floats) -> Floats:
         """‖f − f_ρ‖_ρ by Parseval, from the leading coefficients of f on the e_j. The rest are 0."""

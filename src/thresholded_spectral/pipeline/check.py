@@ -49,7 +49,7 @@ def check(
                 f"The reference in {reference} lacks {error}. Renew it with {RENEWAL}."
             ) from None
     print(describe(comparison, reference))
-    return 1 if comparison.moves else 0
+    return 0 if comparison.runs and not comparison.moves else 1
 
 
 def describe(comparison: Comparison, reference: Path) -> str:

@@ -1,5 +1,6 @@
 """The plan against the output folder: what to check and write before jobs run, and what has gone stale."""
 
+import time
 from typing import Any
 
 from thresholded_spectral.errors import InputError
@@ -32,8 +33,8 @@ def prepare(plan: Plan) -> None:
             if not manifest.exists():
                 write_json(job.describe(), manifest)
             elif job.name and receipts.get(job.name, {}).get("digest") != job.digest:
-                # The settings were changed back. A manifest newer than its outputs has them made again.
-                manifest.touch()
+                # The outputs hold other settings. Snakemake overlooks a newer input with the same checksum.
+                write_json(job.describe() | {"asked_at": time.time_ns()}, manifest)
     except OSError as error:
         raise InputError(
             f"key 'results': {error.filename}: {error.strerror}. Name a writable folder."

@@ -36,8 +36,10 @@ def _regime_failures(schedule: Schedule) -> list[str]:
         failures.append("y is unbounded under Gaussian noise")
     if not decay.holds:
         symbol = "α" if settings.alpha else "β"
+        decades = (decay.log_upper - decay.log_lower) / math.log(10)
         failures.append(
-            f"the eigenvalues do not follow the stated decay, but about {symbol} = {decay.fitted:.3g}"
+            f"the eigenvalues stray from the stated decay (they follow about {symbol} = {decay.fitted:.3g}, "
+            f"and D₁ and D₂ lie {decades:.1f} decades apart)"
         )
     if settings.alpha_lower and math.isnan(schedule.theorem.theta):
         failures.append("Theorem 4.2 needs 2α₁(r − 1) + 3α₂ > 1")

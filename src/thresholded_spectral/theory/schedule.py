@@ -37,7 +37,7 @@ class Schedule:
     def log_constant(self, tuning: str) -> float:
         """log C₀."""
         if tuning == "paper":
-            return math.log(paper_constant(self.regime.label_bound, self.settings.r))
+            return math.log(self._paper)
         if tuning == "calibrated":
             return self._calibrated
         return -math.inf if tuning == UNTHRESHOLDED else math.log(float(tuning))
@@ -71,6 +71,17 @@ class Schedule:
             )
 
     @cached_property
+    def _paper(self) -> float:
+        # |f_ρ| ≤ κR = 1, so M counts only under loud noise. Otherwise a preview needs no eigenfunctions.
+        r, regime = self.settings.r, self.regime
+        without_m = paper_constant(0, r)
+        return (
+            without_m
+            if paper_constant(1 + regime.noise_bound, r) == without_m
+            else paper_constant(regime.label_bound, r)
+        )
+
+    @cached_property
     def _calibrated(self) -> float:
         return calibrated_log_constant(self.theorem)
 
@@ -85,7 +96,7 @@ class Schedule:
         settings, available = self.settings, len(self.regime.log_eigenvalues)
         size = next(size for size in (*settings.sizes, CALIBRATION_SIZES[0]) if not self.theorem.covers(size))
         remedy = (
-            "Raise 'points', or choose a faster decay or smaller sizes."
+            "Raise 'points' (under 'audit', for its regimes), or choose a faster decay or smaller sizes."
             if available == settings.points
             else f"The spectrum ends before its {settings.points} points: give more, or check its decay."
         )

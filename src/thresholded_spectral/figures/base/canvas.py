@@ -21,7 +21,9 @@ from thresholded_spectral.method.filters import FILTERS, get_filter
 PALETTE = sns.color_palette("colorblind")
 MARKERS = "os^DvPX*<>"
 FONT_SIZE = 8
-MIN_PANEL_WIDTH = 2.0
+MIN_PANEL_WIDTH = 1.5
+MIN_WIDE_PANEL_WIDTH = 2.2
+MAX_PANEL_HEIGHT = 2.8
 STYLE = {
     **dict.fromkeys(["font.size", "axes.labelsize", "axes.titlesize", "figure.labelsize"], FONT_SIZE),
     **dict.fromkeys(["xtick.labelsize", "ytick.labelsize", "legend.fontsize"], FONT_SIZE - 1),
@@ -51,14 +53,19 @@ class Canvas:
         self.figure = Figure(figsize=(width, width), layout="constrained")
         self._keys: list[Artist] = []
 
-    def panels(self, count: int, columns: int = 3, aspect: float = 0.85) -> list[Axes]:
-        """`count` axes in up to `columns` columns, each `aspect` times as high as wide."""
-        columns = max(1, min(columns, count, int(self.width / MIN_PANEL_WIDTH)))
+    def panels(self, count: int, columns: int = 3, aspect: float = 0.85, wide: bool = False) -> list[Axes]:
+        """`count` axes in up to `columns` columns, each `aspect` times as high as wide.
+
+        A narrow sheet has fewer columns, and fewer still if its panels need to be `wide`.
+        """
+        columns = max(
+            1, min(columns, count, int(self.width / (MIN_WIDE_PANEL_WIDTH if wide else MIN_PANEL_WIDTH)))
+        )
         if count == 4 and columns == 3:
             columns, aspect = 2, aspect * 0.8
         rows = math.ceil(count / columns)
         self._panel_width = self.width / columns
-        self.figure.set_figheight(rows * min(self._panel_width * aspect, 3.4) + 0.6)
+        self.figure.set_figheight(rows * min(max(self._panel_width, 2) * aspect, MAX_PANEL_HEIGHT) + 0.6)
         grid = self.figure.add_gridspec(rows, columns)
         return [self.figure.add_subplot(grid[divmod(place, columns)]) for place in range(count)]
 
@@ -87,13 +94,12 @@ class Canvas:
         """A colour for what is not a filter."""
         return PALETTE[-1 - place % 10]
 
-    @staticmethod
-    def logarithmic(axes: Axes, x: bool = True, y: bool = True) -> None:
+    def logarithmic(self, axes: Axes, x: bool = True, y: bool = True) -> None:
         """Log scales with few ticks. Call it after drawing: the labels suit the range."""
         for wanted, set_scale, axis in ((x, axes.set_xscale, axes.xaxis), (y, axes.set_yscale, axes.yaxis)):
             if wanted:
                 set_scale("log")
-                _label_decades(axis)
+                _label_decades(axis, ticks=6 if self._panel_width > 2 or axis is axes.yaxis else 4)
 
     @staticmethod
     def counts(axes: Axes, linear: bool = False) -> None:
@@ -132,7 +138,7 @@ class Canvas:
             self.figure.set_figheight(self.figure.get_figheight() + 0.15 * rows)
 
 
-def _label_decades(axis: Axis) -> None:
+def _label_decades(axis: Axis, ticks: int) -> None:
     low, high = axis.get_view_interval()
     narrow = high < 100 * low
     steps = (
@@ -144,7 +150,7 @@ def _label_decades(axis: Axis) -> None:
         if high > 5 * low
         else tuple(map(float, range(1, 10)))
     )
-    axis.set_major_locator(LogLocator(subs=steps, numticks=10 if narrow else 6))
+    axis.set_major_locator(LogLocator(subs=steps, numticks=10 if narrow else ticks))
     axis.set_minor_locator(NullLocator())
     # Unicode superscripts: parsing each tick as mathematics would take most of a sheet's time.
     decade = FuncFormatter(lambda value, _: power_of_ten(round(math.log10(value))))

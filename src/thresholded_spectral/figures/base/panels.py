@@ -59,10 +59,10 @@ def where(table: DataFrame, **values: Any) -> DataFrame:
 
 
 def regime_panels(
-    canvas: Canvas, sheet: Sheet, table: DataFrame, x_label: str, y_label: str, aspect: float = 0.85
+    canvas: Canvas, sheet: Sheet, table: DataFrame, x_label: str, y_label: str, **shape: Any
 ) -> Iterator[tuple[Axes, str, DataFrame]]:
     """Each of the sheet's regimes, with titled and labelled axes and its rows of `table`."""
-    for axes, name in zip(canvas.panels(len(sheet.panels), aspect=aspect), sheet.panels, strict=True):
+    for axes, name in zip(canvas.panels(len(sheet.panels), **shape), sheet.panels, strict=True):
         canvas.title(axes, name)
         axes.set(xlabel=x_label, ylabel=y_label * canvas.begins_row(axes))
         yield axes, name, where(table, regime=name)

@@ -23,7 +23,7 @@ HEADINGS = {
     "c0_paper": "C₀, paper",
     "c0_calibrated": "C₀, calibrated",
     "c0_least": "C₀, least",
-    "top_m": "largest usable m",
+    "top_m": "largest m run",
     "error_rms": "error",
     "error_rms_se": "standard error",
     "gram_error_rms": "error, Gram matrix",

@@ -1,8 +1,11 @@
 """What the audit measured, in sentences."""
 
+from collections.abc import Iterator
+
 import pandas as pd
 
-from thresholded_spectral.analysis.wording import exponent, figure, listing, span
+from thresholded_spectral.analysis.slopes import decay_rate, window
+from thresholded_spectral.analysis.wording import exponent, figure, listing, rounded_up, span
 from thresholded_spectral.figures.base.panels import where
 from thresholded_spectral.figures.base.sheet import Tables
 from thresholded_spectral.method.filters import get_filter
@@ -26,26 +29,40 @@ def _points(table: pd.DataFrame) -> str:
     exponents = table.groupby(["regime", "tuning"])["exponent"]
     return (
         f"As X goes from {table['points'].min():,} to {table['points'].max():,} points, "
-        f"no exponent moves by more than {exponent((exponents.max() - exponents.min()).max())}."
+        f"no exponent moves by more than {rounded_up((exponents.max() - exponents.min()).max())}."
     )
 
 
 def _gram(table: pd.DataFrame) -> str:
     return (
         f"In {len(table)} comparisons at m = {span(table['m'])}, the errors of ordinary and exact samples "
-        f"are at most {table['standard_errors_apart'].abs().max():.1f} standard errors apart."
+        f"are at most {rounded_up(table['standard_errors_apart'].abs().max(), 1)} standard errors apart."
     )
 
 
 def _thresholding(table: pd.DataFrame) -> str:
     if table.empty:
         return "Floating point resolves the classical algorithm at none of the audit's sizes."
-    calibrated, paper = where(table, tuning="calibrated"), where(table, tuning="paper")
-    return (
-        f"With the calibrated constant, the error is {span(calibrated['error_ratio'])} times the classical "
-        f"algorithm's, from {span(100 * calibrated['support_ratio'])} percent of its features. "
-        f"With the paper's constant, it is {span(paper['error_ratio'])} times the classical algorithm's."
+    calibrated, paper, classical = (
+        where(table, tuning=each) for each in ("calibrated", "paper", "unthresholded")
     )
+    exponents = listing(_exponent_pairs(calibrated))
+    return (
+        f"With the calibrated constant, fits keep {span(calibrated['nonzero_mean'])} features on average. "
+        f"The classical algorithm keeps {span(classical['nonzero_mean'])}, all that a sample has on this X. "
+        f"The error is {span(calibrated['error_ratio'])} times the classical one"
+        + (f", and its exponent is {exponents}." if exponents else ".")
+        + f" With the paper's constant, the error is {span(paper['error_ratio'])} times the classical one."
+    )
+
+
+def _exponent_pairs(table: pd.DataFrame) -> Iterator[str]:
+    for name, rows in table.groupby("regime", sort=False):
+        rows = rows[window(rows["m"].to_numpy(), rows["nonzero_mean"].to_numpy())]
+        if len(rows) > 1:
+            errors = (rows["error_rms"], rows["error_rms"] / rows["error_ratio"])
+            own, classical = (float(decay_rate(rows["m"].to_numpy(), each.to_numpy())) for each in errors)
+            yield f"{exponent(own)} against {exponent(classical)} on {name}"
 
 
 def _limits(table: pd.DataFrame) -> str:
@@ -100,8 +117,8 @@ def _failing_region(table: pd.DataFrame) -> str:
 def _exponents(table: pd.DataFrame) -> str:
     gaps = table[["exponent_predicted", "exponent_limit"]].sub(table["exponent"], axis=0).abs().max()
     return (
-        f"The {len(table)} measured exponents are within {exponent(gaps['exponent_predicted'])} of the "
-        f"diagonal model's at the same sizes, and within {exponent(gaps['exponent_limit'])} of its limit."
+        f"The {len(table)} measured exponents are within {rounded_up(gaps['exponent_predicted'])} of the "
+        f"diagonal model's at the same sizes, and within {rounded_up(gaps['exponent_limit'])} of its limit."
     )
 
 

@@ -36,8 +36,6 @@ def render(tables: Tables, images: Mapping[str, Sequence[Path]], provenance: Map
         loader=_TypesettingLoader(Path(__file__).parent / "templates"),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
     )
     environment.filters |= {
         "figure": wording.figure,
@@ -50,6 +48,7 @@ def render(tables: Tables, images: Mapping[str, Sequence[Path]], provenance: Map
     return environment.get_template("report.html").render(
         provenance=provenance,
         tables=tables,
+        has_experiment=has_experiment,
         displays=displays(tables, provenance),
         findings=findings(tables["rates"], tables["curves"]) if has_experiment else [],
         notes=wording.numbered_reasons(tables["rates"])[1] if has_experiment else [],

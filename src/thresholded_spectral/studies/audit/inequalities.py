@@ -54,7 +54,8 @@ def _tightest(left: Floats, right: Floats) -> tuple[float, float]:
 def _rows(schedule: Schedule, size: int) -> Iterator[dict[str, Any]]:
     # Theorem 4.1 needs γ to satisfy (26), which only the paper's constant does.
     estimator = schedule.estimator("landweber", "paper", size)
-    if estimator.regularization < RESOLUTION * schedule.regime.eigenvalues[0]:
+    # Above κ² = 1, Landweber's single step is no longer a filter for this λ.
+    if not RESOLUTION * schedule.regime.eigenvalues[0] <= estimator.regularization <= 1:
         return
     bounds = Bounds(schedule.theorem, estimator, size)
     measured = [sides(sample, bounds) for sample in proof_samples(schedule.regime, size)]

@@ -7,7 +7,16 @@ from thresholded_spectral.studies.audit.shared.variants import covered_decades, 
 from thresholded_spectral.theory.schedule import Schedule
 
 POINTS = (1024, 4096, 16_384, 65_536)
-COLUMNS = ["regime", "tuning", "points", "top_m", "window_from", "window_to", "exponent", "exponent_se"]
+COLUMNS = [
+    "regime",
+    "tuning",
+    "points",
+    "largest_usable_m",
+    "window_from",
+    "window_to",
+    "exponent",
+    "exponent_se",
+]
 
 
 def run(schedules: list[Schedule]) -> Tables:
@@ -20,6 +29,8 @@ def run(schedules: list[Schedule]) -> Tables:
                 variant(schedule, points=points, sizes=sizes, tunings=("paper", "calibrated"))
             )
             parts.append(
-                rates["rates"].assign(points=points, top_m=covered_decades(schedule, points=points)[-1])
+                rates["rates"].assign(
+                    points=points, largest_usable_m=covered_decades(schedule, points=points)[-1]
+                )
             )
     return {"points": pd.concat(parts)[[*COLUMNS, "exponent_predicted"]]}
