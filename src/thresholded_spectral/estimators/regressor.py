@@ -14,8 +14,8 @@ from thresholded_spectral.estimators.spectrum import Tuning
 from thresholded_spectral.method.filters import get_filter
 
 # Under Tikhonov's filter a feature adds at most |a_i| / (2√λ) to the fit, in root mean square.
-# So γ = this · √λ · sd(y) drops only features that add under 0.1% of sd(y).
-AUTO_THRESHOLD = 0.004
+# So γ = this · √λ · sd(y) drops only features that add under 0.01% of sd(y).
+AUTO_THRESHOLD = 0.0004
 
 
 class ThresholdedSpectralRegressor(SpectralRegressorBase):
@@ -35,7 +35,7 @@ class ThresholdedSpectralRegressor(SpectralRegressorBase):
     regularization : float or one a target, default=1e-3
         λ. `KernelRidge`'s alpha is λ times the number of rows.
     threshold : "auto", float or one a target, default="auto"
-        γ, in the units of y. "auto" is 0.004 √λ sd(y), and 0 gives the classical spectral algorithm.
+        γ, in the units of y. "auto" is 0.0004 √λ sd(y), and 0 gives the classical spectral algorithm.
     fit_intercept : bool, default=True
         Whether to centre the features and y, as `Ridge` does. If False, the fit is exactly (6).
     solver : {"auto", "exact", "low_rank"}, default="auto"

@@ -36,8 +36,9 @@ class ThresholdedSpectralRegressorCV(SpectralRegressorBase):
         The values of λ, or how many to space from the mean of K(x, x) down to 1e-12 of it.
     thresholds : int or array, default=18
         The values of γ, or how many to space from one that leaves nothing down to 1e-8 of it, and then 0.
-    cv : int, splitter or iterable of (train, test), default=5
-        A number gives shuffled folds, seeded by `random_state`.
+    cv : int, splitter or iterable of (train, test), optional
+        A number gives shuffled folds, seeded by `random_state`. By default there are 10 up to 1,500 rows,
+        where the choice is noisy and a fold is cheap, and 5 above.
     selection : {"best", "sparsest"}, default="best"
         The least mean error, or the fewest non-zero coefficients within one standard error of it.
 
@@ -56,7 +57,7 @@ class ThresholdedSpectralRegressorCV(SpectralRegressorBase):
     >>> X, y = load_diabetes(return_X_y=True)
     >>> model = ThresholdedSpectralRegressorCV(selection="sparsest").fit(X, y)
     >>> print(model.mse_path_.shape, model.n_nonzero_ < 20)
-    (25, 18, 5) True
+    (25, 18, 10) True
     """
 
     # Near ties on the grid make the choice more sensitive to a low rank than one fit is.
@@ -77,7 +78,7 @@ class ThresholdedSpectralRegressorCV(SpectralRegressorBase):
         filter: str = "tikhonov",
         regularizations: ArrayLike = 25,
         thresholds: ArrayLike = 18,
-        cv: Any = 5,
+        cv: Any = None,
         selection: Literal["best", "sparsest"] = "best",
         fit_intercept: bool = True,
         solver: Literal["auto", "exact", "low_rank"] = "auto",
@@ -138,7 +139,9 @@ class ThresholdedSpectralRegressorCV(SpectralRegressorBase):
         if self.cv is None or isinstance(self.cv, Integral):
             if groups is not None:
                 raise ValueError("groups need a splitter that uses them, such as cv=GroupKFold(5).")
-            return shuffled_splits(sample, check_cv(self.cv).get_n_splits(), self.random_state)
+            rows_used = np.count_nonzero(sample.weights)
+            default = int(np.clip(rows_used, 2, 10)) if rows_used <= self._exact_rows else 5
+            return shuffled_splits(sample, default if self.cv is None else int(self.cv), self.random_state)
         rows = np.arange(sample.size)
         splits = [
             (rows[train], rows[test]) for train, test in check_cv(self.cv).split(sample.rows, y, groups)

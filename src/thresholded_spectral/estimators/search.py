@@ -45,7 +45,7 @@ def shuffled_splits(
     if len(rows) < count:
         raise ValueError(
             f"{count} folds need as many rows, but n_samples={len(rows)}. "
-            "Lower cv, or use ThresholdedSpectralRegressor."
+            "Use fewer folds, or ThresholdedSpectralRegressor."
         )
     return [
         (rows[train], rows[test]) for train, test in KFold(count, shuffle=True, random_state=seed).split(rows)

@@ -13,6 +13,7 @@ from thresholded_spectral.arrays import Floats
 from thresholded_spectral.estimators import ThresholdedSpectralRegressorCV
 
 REPETITIONS = 100
+FOLDS = 5
 NOISE = 0.1
 GRID = np.geomspace(1e-2, 1e-10, 60)
 TEST_POINTS = np.linspace(0, 1, 1000)
@@ -72,7 +73,8 @@ def _repetition(table: int, m: int, taus: Floats, random: np.random.Generator) -
     x = random.uniform(size=m)
     labels = _targets(table, taus, x) + random.uniform(-NOISE, NOISE, (m, len(taus)))
     # The Gaussian kernel has about a dozen features above rounding, and the low-rank solver finds them all.
-    shared = {**KERNELS[table], "fit_intercept": False, "solver": "low_rank" if table == 1 else "exact"}
+    solver = "low_rank" if table == 1 else "exact"
+    shared = {**KERNELS[table], "cv": FOLDS, "fit_intercept": False, "solver": solver}
     sparse = ThresholdedSpectralRegressorCV(filter="inverse", thresholds=GRID, **shared)
     ridge = ThresholdedSpectralRegressorCV(regularizations=GRID, thresholds=[0], **shared)
     truth = _targets(table, taus, TEST_POINTS)
