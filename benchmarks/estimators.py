@@ -1,0 +1,289 @@
+"""The scikit-learn classes beside their peers, in one run.
+
+    python benchmarks/estimators.py [--data FOLDER] [SECTION ...]
+
+FOLDER holds the UCI sets of docs/estimator.md as NAME.csv, with the target last. Without it, synthetic
+data of the same shapes stands in. The slow sections `accuracy` and `auto` run only when named.
+"""
+
+import argparse
+import resource
+import tracemalloc
+import warnings
+from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from multiprocessing import get_context
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+from himalaya.kernel_ridge import KernelRidgeCV
+from sklearn.kernel_approximation import Nystroem
+from sklearn.kernel_ridge import KernelRidge
+from sklearn.linear_model import Ridge, RidgeCV
+from sklearn.model_selection import GridSearchCV, ShuffleSplit
+from sklearn.pipeline import make_pipeline
+from timing import print_table, timed
+
+from thresholded_spectral import ThresholdedSpectralRegressor, ThresholdedSpectralRegressorCV
+from thresholded_spectral.arrays import Floats
+
+SHAPES = {
+    "energy": (768, 8),
+    "concrete": (1030, 8),
+    "airfoil": (1503, 5),
+    "wine_red": (1599, 11),
+    "power_plant": (9568, 4),
+    "protein": (45_730, 9),
+}
+# Independent normal features: no low rank approximates their Gaussian kernel.
+HIGH_RANK = "high rank"
+# The default grid of the cross-validated class, which the peers search too.
+REGULARIZATIONS = np.geomspace(1e-12, 1, 25)
+COMPARISON = ["data", "rows", "our rank", "ours (s)", "peer (s)", "times as fast", "RMSE ÷ peer's"]
+Rows = Iterator[list[object]]
+
+
+class Split(NamedTuple):
+    name: str
+    train: Floats
+    labels: Floats
+    test: Floats
+    test_labels: Floats
+
+    def rmse(self, model: Any) -> float:
+        return float(np.sqrt(np.mean((model.predict(self.test) - self.test_labels) ** 2)))
+
+
+def synthetic(rows: int, features: int, factors: int) -> Floats:
+    """Features driven by a few factors, as measured ones tend to be, and a smooth noisy target."""
+    random = np.random.default_rng(0)
+    hidden = random.normal(size=(rows, factors))
+    target = np.sin(hidden[:, 0]) + hidden[:, 1] * hidden[:, 2] / 2 + 0.5 * random.normal(size=rows)
+    if factors < features:
+        hidden = hidden @ random.normal(size=(factors, features)) + 0.1 * random.normal(size=(rows, features))
+    return np.column_stack([hidden, target])
+
+
+def load(folder: Path | None, name: str, rows: int | None = None, seed: int = 0) -> Split:
+    """`rows` shuffled rows (or 90%) to train, and up to 5,000 others to test, standardised by the former."""
+    if name == HIGH_RANK:
+        table = synthetic(10_000, 12, factors=12)
+    elif folder:
+        table = np.loadtxt(folder / f"{name}.csv", delimiter=",", skiprows=1)
+    else:
+        table, name = synthetic(*SHAPES[name], factors=3), f"synthetic, {SHAPES[name][1]} features"
+    table = table[np.random.RandomState(seed).permutation(len(table))]
+    rows = rows or int(0.9 * len(table))
+    table = (table - table[:rows].mean(axis=0)) / table[:rows].std(axis=0)
+    train, test = table[:rows], table[rows : rows + 5000]
+    return Split(name, train[:, :-1], train[:, -1], test[:, :-1], test[:, -1])
+
+
+def compare(split: Split, ours: Any, peer: Any) -> list[object]:
+    our_time, _ = timed(partial(ours.fit, split.train, split.labels))
+    peer_time, _ = timed(partial(peer.fit, split.train, split.labels))
+    ratios = [peer_time / our_time, f"{split.rmse(ours) / split.rmse(peer):.3f}"]
+    return [split.name, len(split.train), ours.rank_, our_time, peer_time, *ratios]
+
+
+def himalaya(split: Split) -> Any:
+    return KernelRidgeCV(
+        len(split.train) * REGULARIZATIONS,
+        kernel="rbf",
+        fit_intercept=True,
+        solver_params={"n_alphas_batch": 5},
+        warn=False,
+    )
+
+
+def against_himalaya(folder: Path | None) -> Rows:
+    cases = [(name, rows) for name in ("power_plant", "protein") for rows in (2000, 5000)]
+    for name, rows in [("energy", None), ("wine_red", None), *cases, (HIGH_RANK, 2000)]:
+        split = load(folder, name, rows)
+        yield compare(split, ThresholdedSpectralRegressorCV(), himalaya(split))
+
+
+def against_nystroem(folder: Path | None) -> Rows:
+    for name in ("power_plant", "protein"):
+        split = load(folder, name)
+        for max_rank in (1000, None):
+            ours = ThresholdedSpectralRegressorCV(max_rank=max_rank).fit(split.train, split.labels)
+            features = Nystroem(n_components=ours.rank_, random_state=0)
+            peer = make_pipeline(features, RidgeCV(len(split.train) * REGULARIZATIONS))
+            yield [max_rank or "default", *compare(split, ours, peer)]
+
+
+def tuned_pair(split: Split) -> tuple[Any, Any]:
+    """Ours and `KernelRidge`, at the λ that cross-validation chooses for the latter."""
+    search = ThresholdedSpectralRegressorCV(thresholds=[0]).fit(split.train, split.labels)
+    return (
+        ThresholdedSpectralRegressor(regularization=search.regularization_),
+        KernelRidge(len(split.train) * search.regularization_, kernel="rbf"),
+    )
+
+
+def one_fit(folder: Path | None) -> Rows:
+    cases = [
+        ("energy", None),
+        ("wine_red", None),
+        ("power_plant", None),
+        ("protein", 5000),
+        (HIGH_RANK, 3000),
+    ]
+    for name, rows in cases:
+        split = load(folder, name, rows)
+        yield compare(split, *tuned_pair(split))
+
+
+def early_stop(folder: Path | None) -> Rows:
+    split = load(folder, "protein", 4000)
+    full = None
+    for threshold in (0, 0.0003, 0.003, 0.03):
+        model = ThresholdedSpectralRegressor(regularization=1e-5, threshold=threshold, solver="exact")
+        seconds, _ = timed(partial(model.fit, split.train, split.labels))
+        full = full or seconds
+        yield [f"{threshold:g}", int(model.n_nonzero_), len(model.eigenvalues_), seconds, full / seconds]
+
+
+def predict(folder: Path | None) -> Rows:
+    for name in ("energy", "power_plant"):
+        split = load(folder, name)
+        models = [model.fit(split.train, split.labels) for model in tuned_pair(split)]
+        for rows in (1, 20_000):
+            points = np.resize(split.test, (rows, split.test.shape[1]))
+            ours, peer = (timed(partial(model.predict, points), repeats=20)[0] for model in models)
+            yield [split.name, rows, models[0].rank_, 1000 * ours, 1000 * peer, peer / ours]
+
+
+def _large_run(rows: int, model: Any) -> list[object]:
+    table = synthetic(rows, 8, factors=8)
+    features, labels = table[:, :-1], table[:, -1]
+    fit_time, _ = timed(partial(model.fit, features, labels), repeats=1)
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1000
+    tracemalloc.start()
+    predict_time, _ = timed(partial(model.predict, features), repeats=1)
+    predict_peak = tracemalloc.get_traced_memory()[1] / 1e6
+    return [rows, model.rank_, fit_time, 1e6 * fit_time / rows, peak, predict_time, predict_peak]
+
+
+def many_rows(folder: Path | None) -> Rows:
+    single = ThresholdedSpectralRegressor(regularization=1e-6, max_rank=1000)
+    searched = ThresholdedSpectralRegressorCV(max_rank=1000)
+    for label, model, rows in [
+        ("one fit", single, 250_000),
+        ("one fit", single, 10**6),
+        ("CV", searched, 10**6),
+    ]:
+        # A child of the fork server starts with no memory of this process's peak.
+        with ProcessPoolExecutor(1, mp_context=get_context("forkserver")) as pool:
+            yield [label, *pool.submit(_large_run, rows, model).result()]
+
+
+def tuned_ridge(split: Split) -> tuple[str, Any]:
+    """Kernel ridge, as exactly and as fully tuned as the number of rows allows."""
+    rows = len(split.train)
+    if rows <= 2000:
+        return "himalaya, 5 folds", himalaya(split)
+    tune = partial(
+        GridSearchCV,
+        param_grid={"alpha": rows * np.geomspace(1e-9, 1e-4, 6)},
+        cv=ShuffleSplit(1, test_size=0.2, random_state=0),
+    )
+    if rows <= 10_000:
+        return "KernelRidge, held-out fifth", tune(KernelRidge(kernel="rbf"))
+    return "Nystroem(4000), held-out fifth", make_pipeline(
+        Nystroem(n_components=4000, random_state=0), tune(Ridge())
+    )
+
+
+def accuracy(folder: Path | None) -> Rows:
+    for name, (rows, _) in SHAPES.items():
+        results = []
+        for seed in range(10 if rows <= 2000 else 3):
+            split = load(folder, name, seed=seed)
+            peer_name, peer = tuned_ridge(split)
+            best, sparsest = (ThresholdedSpectralRegressorCV(selection=rule) for rule in ("best", "sparsest"))
+            errors = [split.rmse(model.fit(split.train, split.labels)) for model in (peer, best, sparsest)]
+            results.append([*errors, best.n_nonzero_, sparsest.n_nonzero_])
+        ridge, best_error, sparse_error, best_size, sparse_size = np.mean(results, axis=0)
+        ours = [
+            f"{best_error / ridge:.3f}",
+            round(best_size),
+            f"{sparse_error / ridge:.3f}",
+            round(sparse_size),
+        ]
+        yield [split.name, len(results), peer_name, *ours]
+
+
+def auto_against_exact(folder: Path | None) -> Rows:
+    for name, rows in [("airfoil", None), ("protein", 3000), ("power_plant", None), ("protein", 10_000)]:
+        split = load(folder, name, rows)
+        for spectral_filter, rule in (("tikhonov", "best"), ("cutoff", "sparsest")):
+            chosen = ThresholdedSpectralRegressorCV(filter=spectral_filter, selection=rule)
+            chosen.fit(split.train, split.labels)
+            tuning = {"regularization": chosen.regularization_, "threshold": chosen.threshold_}
+            auto, exact = (
+                ThresholdedSpectralRegressor(filter=spectral_filter, solver=solver, **tuning)
+                for solver in ("auto", "exact")
+            )
+            ours, truth = (
+                model.fit(split.train, split.labels).predict(split.test) for model in (auto, exact)
+            )
+            distance = np.sqrt(np.mean((ours - truth) ** 2))
+            yield [split.name, len(split.train), f"{spectral_filter}, {rule}", auto.rank_, f"{distance:.4%}"]
+
+
+SECTIONS = {
+    "himalaya": ("Cross-validation, against himalaya's KernelRidgeCV", COMPARISON, against_himalaya),
+    "nystroem": (
+        "Cross-validation, against Nystroem at our rank with RidgeCV",
+        ["max_rank", *COMPARISON],
+        against_nystroem,
+    ),
+    "fit": ("One fit, against KernelRidge", COMPARISON, one_fit),
+    "threshold": (
+        "The exact solver on 4,000 rows, as the threshold rises",
+        ["γ ÷ sd(y)", "non-zero", "eigenvalues found", "time (s)", "times as fast as γ = 0"],
+        early_stop,
+    ),
+    "predict": (
+        "Prediction, against KernelRidge",
+        ["data", "rows predicted", "our rank", "ours (ms)", "peer (ms)", "times as fast"],
+        predict,
+    ),
+    "rows": (
+        "Many rows of 8 synthetic features",
+        ["model", "rows", "rank", "fit (s)", "µs a row", "peak (MB)", "predict (s)", "predict's peak (MB)"],
+        many_rows,
+    ),
+    "accuracy": (
+        "Mean test RMSE of the cross-validated class, against tuned kernel ridge",
+        ["data", "splits", "peer", "best: RMSE ÷ peer's", "non-zero", "sparsest: RMSE ÷ peer's", "non-zero"],
+        accuracy,
+    ),
+    "auto": (
+        "The auto solver's distance from the exact one, on test rows",
+        ["data", "rows", "tuning", "rank", "root mean square ÷ sd(y)"],
+        auto_against_exact,
+    ),
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("--data", type=Path, metavar="FOLDER")
+    parser.add_argument("sections", nargs="*", metavar="SECTION", help=", ".join(SECTIONS))
+    arguments = parser.parse_args()
+    if unknown := set(arguments.sections) - set(SECTIONS):
+        parser.error(f"no section is named {unknown.pop()}. Choose from {', '.join(SECTIONS)}.")
+    # The peers warn of ill-conditioning at the small end of the grid.
+    warnings.filterwarnings("ignore", module="sklearn|himalaya|scipy")
+    for name in arguments.sections or [name for name in SECTIONS if name not in ("accuracy", "auto")]:
+        title, header, section = SECTIONS[name]
+        print_table(title, header, section(arguments.data))
+
+
+if __name__ == "__main__":
+    main()
