@@ -29,7 +29,7 @@ def sheets(config: Config) -> list[Sheet]:
 def draw(canvas: Canvas, sheet: Sheet, tables: Tables) -> None:
     canvas.heading(f"The test, with tuning {sheet.subject}: the theorems say that this ratio stays bounded")
     curves, rates = (where(tables[name], tuning=sheet.subject) for name in ("curves", "rates"))
-    y_label = r"error quantile $\div\ L^k m^{-\theta}$"
+    y_label = r"error $\div\ L^k m^{-\theta}$"
     for axes, name, rows in regime_panels(canvas, sheet, curves, SIZE_LABEL, y_label, aspect=0.75):
         claimed = rows["ratio"].notna().any()
         for place, (filter_name, curve) in enumerate(rows.groupby("filter", sort=False)):

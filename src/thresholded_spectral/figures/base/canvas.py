@@ -120,6 +120,10 @@ class Canvas:
 
     def save(self, paths: Iterable[Path]) -> None:
         """Put one legend under the panels, lay the sheet out once, and write each format."""
+        # Titles that wrapped get their own room, not the panels'.
+        titles = (axes.get_title() for axes in self.figure.axes if self.begins_row(axes))
+        wrapped = sum(max(0, title.count("\n") - 1) for title in titles)
+        self.figure.set_figheight(self.figure.get_figheight() + 0.14 * wrapped)
         self._add_legend()
         self.figure.draw_without_rendering()
         self.figure.set_layout_engine(None)
