@@ -7,7 +7,7 @@ import pytest
 
 from thresholded_spectral.figures.base.canvas import Canvas
 from thresholded_spectral.figures.published import FIGURE
-from thresholded_spectral.studies.published import compare, published_rows, reproduce
+from thresholded_spectral.studies.published.study import compare, measure, published_rows, summarise
 
 MEASURES = ["nonzero_percent", "rmse", "rls_rmse"]
 REPETITIONS = 40
@@ -15,7 +15,8 @@ REPETITIONS = 40
 
 @pytest.fixture(scope="module")
 def small_rows():
-    return reproduce(published_rows().query("m == 100"), seed=0, repetitions=REPETITIONS)
+    rows = published_rows().query("m == 100")
+    return summarise(rows, measure(rows, seed=0, repetitions=range(REPETITIONS)))
 
 
 def test_all_fifteen_rows_ship():

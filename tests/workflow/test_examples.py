@@ -36,3 +36,15 @@ def test_the_data_set_example(clone):
     folder = run_example(clone, "datasets")
     assert set(clone.table("datasets", folder)["dataset"]) == {"diabetes"}
     assert (folder / "report.html").read_text().count("<img") == len(list(folder.glob("figures/*"))) >= 2
+
+
+def test_the_published_target_writes_ours_beside_theirs(clone):
+    # Two repetitions, in two batches: the rows' agreement has its own test.
+    clone.edit("studies/published/__init__.py", "REPETITIONS = 100", "REPETITIONS = 2")
+    clone.edit("pipeline/plan.py", "PUBLISHED_BATCH_SIZE = 25", "PUBLISHED_BATCH_SIZE = 1")
+    clone.snakemake("published")
+    table = clone.table("published")
+    assert len(table) == 15
+    assert (table["our_rmse"] / table["rmse"]).between(0.3, 3).all()
+    assert (table["our_rmse_sd"] > 0).all()
+    assert (clone.folder / "results/figures/published.png").exists()

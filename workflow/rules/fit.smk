@@ -36,3 +36,21 @@ rule fit_dataset:
         "Fitting the data set {wildcards.name}"
     shell:
         RUN_MANIFEST
+
+
+rule fit_published:
+    input:
+        ancient(files.manifest_pattern),
+    output:
+        files.path("work/published/{digest}.csv"),
+    log:
+        files.log("fit_published/{digest}"),
+    threads: 1
+    resources:
+        python=sys.executable,
+        mem_mb=1000,
+        runtime=30,
+    message:
+        "Fitting a batch of the published table"
+    shell:
+        RUN_MANIFEST

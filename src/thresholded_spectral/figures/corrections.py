@@ -21,7 +21,7 @@ def draw(canvas: Canvas, sheet: Sheet, tables: Tables) -> None:
     for axes, (name, rows) in zip(
         canvas.panels(len(groups), columns=2, aspect=0.6, wide=True), groups, strict=True
     ):
-        for form, marker, colour in (("printed", "x", canvas.colour(4)), ("corrected", "o", "black")):
+        for form, marker, colour in (("printed", "x", "0.55"), ("corrected", "o", "black")):
             own = where(rows, form=form)
             axes.plot(own["m"], own["value"], marker=marker, color=colour, linewidth=0.7, label=form)
         quantity, limit = rows["quantity"].iloc[0], rows["limit"].iloc[0]

@@ -32,7 +32,9 @@ class Filter:
         """Whether (1) holds, so that this is a filter in the paper's sense."""
         return math.isfinite(self.b)
 
-    def __call__(self, eigenvalues: Floats, regularization: float | Floats, kernel_bound: float = 1) -> Floats:
+    def __call__(
+        self, eigenvalues: Floats, regularization: float | Floats, kernel_bound: float = 1
+    ) -> Floats:
         """g_λ(t), where `kernel_bound` is κ². It is 0 at t = 0, where there is no feature to weigh."""
         present = eigenvalues >= np.finfo(float).tiny
         return present * self.function(np.where(present, eigenvalues, 1.0), regularization, kernel_bound)

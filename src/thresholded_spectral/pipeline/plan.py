@@ -12,10 +12,12 @@ from thresholded_spectral.pipeline import stages
 from thresholded_spectral.pipeline.digests import digest, file_digest
 from thresholded_spectral.pipeline.jobs import Job
 from thresholded_spectral.studies.audit import STUDIES
+from thresholded_spectral.studies.published import REPETITIONS
 
 # A job's share of repetitions × points, which bounds its time and its temporary draws.
 BATCH_POINTS = 100 * 4096
 BATCH_LIMITS = (4, 100)
+PUBLISHED_BATCH_SIZE = 25
 EXPERIMENT_FILES = ("curves.csv", "rates.csv", "regimes.csv", "repetitions.csv", "rates.tex", "summary.txt")
 DATASET_TABLES = ("datasets", "dataset_spectra")
 
@@ -25,9 +27,8 @@ def slug(name: str) -> str:
     return re.sub(r"[^A-Za-z0-9_.-]", "_", name)[:60]
 
 
-def batches(regime: RegimeSettings) -> list[tuple[int, int]]:
-    size = min(max(BATCH_POINTS // regime.points, BATCH_LIMITS[0]), BATCH_LIMITS[1])
-    return [(start, min(start + size, regime.repetitions)) for start in range(0, regime.repetitions, size)]
+def batches(repetitions: int, size: int) -> list[tuple[int, int]]:
+    return [(start, min(start + size, repetitions)) for start in range(0, repetitions, size)]
 
 
 def _csv(tables: Iterable[str]) -> list[str]:
@@ -57,10 +58,7 @@ class Plan:
             self._add_audit()
         if config.datasets:
             self._add_datasets()
-        self._add(
-            Job(stages.PUBLISHED, {"seed": config.seed}, ["published.csv"], name="published_table"),
-            "published",
-        )
+        self._add_published()
         self._add_figures()
         self.report = self._add_report()
 
@@ -102,7 +100,11 @@ class Plan:
         entries, needed = [], []
         for regime in self.config.experiment_regimes:
             reference, kernel = self._refer(regime)
-            fits = [self._add_fit(slug(regime.name), reference, kernel, batch) for batch in batches(regime)]
+            size = min(max(BATCH_POINTS // regime.points, BATCH_LIMITS[0]), BATCH_LIMITS[1])
+            fits = [
+                self._add_fit(slug(regime.name), reference, kernel, batch)
+                for batch in batches(regime.repetitions, size)
+            ]
             entries.append(
                 {"regime": self._in_full(reference, regime), "fits": [fit.outputs[0] for fit in fits]}
             )
@@ -130,6 +132,14 @@ class Plan:
         for study, tables in STUDIES.items():
             settings = {"study": study, "regimes": regimes}
             self._add(Job(stages.audit_step(study), settings, _csv(tables), name=f"audit_{study}"), "audit")
+
+    def _add_published(self) -> None:
+        parts = []
+        for batch in batches(REPETITIONS, PUBLISHED_BATCH_SIZE):
+            settings = {"seed": self.config.seed, "repetitions": batch}
+            parts.append(self._add(Job(stages.PUBLISHED_BATCH, settings, ["work/published/{digest}.csv"])))
+        paths = {"batches": [part.outputs[0] for part in parts]}
+        self._add(Job(stages.PUBLISHED, paths, ["published.csv"], parts, "published_table"), "published")
 
     def _dataset_settings(self, dataset: Dataset) -> dict[str, Any]:
         path = Path(dataset.path).expanduser()

@@ -4,6 +4,7 @@ from importlib import import_module
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 
 from thresholded_spectral.analysis.curves import repetition_table, split_series
 from thresholded_spectral.analysis.tables import Tables, analyse, joined, read_table, write_table
@@ -41,10 +42,19 @@ def audit(task: Task) -> None:
     _write(task, study.run([load_schedule(task, reference) for reference in task.settings["regimes"]]))
 
 
-def published(task: Task) -> None:
-    from thresholded_spectral.studies.published import run
+def published_batch(task: Task) -> None:
+    from thresholded_spectral.studies.published.study import measure, published_rows
 
-    _write(task, run(task.settings["seed"]))
+    write_table(
+        measure(published_rows(), task.settings["seed"], range(*task.settings["repetitions"])), task.output
+    )
+
+
+def published(task: Task) -> None:
+    from thresholded_spectral.studies.published.study import published_rows, summarise
+
+    measures = pd.concat(read_table(task.folder / path) for path in task.settings["batches"])
+    write_table(summarise(published_rows(), measures), task.output)
 
 
 def dataset(task: Task) -> None:

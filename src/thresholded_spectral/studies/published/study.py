@@ -11,8 +11,8 @@ import pandas as pd
 
 from thresholded_spectral.arrays import Floats
 from thresholded_spectral.estimators import ThresholdedSpectralRegressorCV
+from thresholded_spectral.studies.published import REPETITIONS
 
-REPETITIONS = 100
 FOLDS = 5
 NOISE = 0.1
 GRID = np.geomspace(1e-2, 1e-10, 60)
@@ -26,30 +26,28 @@ ROUNDING = {"nonzero_percent": 0.05, "rmse": 0.0005, "rls_rmse": 0.0005}
 STANDARD_ERRORS = 4
 
 
-def run(seed: int) -> dict[str, pd.DataFrame]:
-    return {"published": reproduce(published_rows(), seed)}
-
-
 def published_rows() -> pd.DataFrame:
-    with (files("thresholded_spectral.studies") / "published-tables.csv").open() as file:
+    with (files("thresholded_spectral.studies.published") / "published-tables.csv").open() as file:
         return pd.read_csv(file)
 
 
-def reproduce(rows: pd.DataFrame, seed: int, repetitions: int = REPETITIONS) -> pd.DataFrame:
-    """These rows of the tables, with our figures beside theirs and whether each pair agrees."""
-    result = rows.copy()
+def measure(rows: pd.DataFrame, seed: int, repetitions: range) -> pd.DataFrame:
+    """Our measures, once for each repetition and `row` of the tables."""
+    parts = []
     for (table, m), group in rows.groupby(["table", "m"]):
-        taus = group["tau"].to_numpy()
-        measures = np.array(
-            [
-                _repetition(table, m, taus, np.random.default_rng([seed, table, m, repetition]))
-                for repetition in range(repetitions)
-            ]
-        )
-        for name, values in zip(ROUNDING, measures.swapaxes(0, 1), strict=True):
-            result.loc[group.index, f"our_{name}"] = values.mean(axis=0)
-            result.loc[group.index, f"our_{name}_sd"] = values.std(axis=0, ddof=1)
-    return compare(result, repetitions)
+        for repetition in repetitions:
+            random = np.random.default_rng([seed, table, m, repetition])
+            values = _repetition(table, m, group["tau"].to_numpy(), random)
+            parts.append(pd.DataFrame(values.T, columns=list(ROUNDING)).assign(row=group.index))
+    return pd.concat(parts, ignore_index=True)
+
+
+def summarise(rows: pd.DataFrame, measures: pd.DataFrame) -> pd.DataFrame:
+    """The rows, with our figures beside theirs and whether each pair agrees."""
+    result, by_row = rows.copy(), measures.groupby("row")
+    for name in ROUNDING:
+        result[f"our_{name}"], result[f"our_{name}_sd"] = by_row[name].mean(), by_row[name].std()
+    return compare(result, len(measures) // len(rows))
 
 
 def compare(rows: pd.DataFrame, repetitions: int) -> pd.DataFrame:
