@@ -74,6 +74,9 @@ REFUSED = {
     "it has 0 rows": "mass,y\n",
     "the file is empty": "",
     "the target 'y' is the same in every row": "a,y\n" + "1,2\n3,2\n" * 12,
+    "'4.216', may separate either thousands or decimals": "area;y\n" + "114;4.216\n59;816\n" * 12,
+    "varies by under 1e-100": "a,y\n" + "1,2e-170\n3,4e-170\n" * 12,
+    "is not UTF-8 text": "a,y\n1,2\n".encode("utf-16-le"),
     "Save it as CSV in UTF-8": CLEAN.encode("utf-16"),
 }
 

@@ -6,6 +6,7 @@ from typing import Any, ClassVar, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.sparse import issparse
 from sklearn.base import BaseEstimator, MultiOutputMixin, RegressorMixin
 from sklearn.gaussian_process.kernels import Kernel as GaussianProcessKernel
 from sklearn.metrics.pairwise import kernel_metrics
@@ -54,8 +55,11 @@ class SpectralRegressorBase(MultiOutputMixin, RegressorMixin, BaseEstimator):
     def predict(self, X: ArrayLike) -> Floats:
         """f_z at each row of X, which for a precomputed kernel is K(X_new, X_train)."""
         check_is_fitted(self, "dual_coef_")
-        rows = validate_data(self, X, reset=False, **self._row_format())
-        return self._kernel.expand(rows, self.X_fit_, self.support_, self.dual_coef_).T + self.intercept_
+        rows = self._from_origin(validate_data(self, X, reset=False, **self._row_format()))
+        return self._kernel.expand(rows, self.X_fit_, self.support_, self.dual_coef_).T + self._at_origin
+
+    def _from_origin(self, rows: Rows) -> Rows:
+        return rows if self._origin is None else np.asarray(rows - self._origin[None])
 
     def _row_format(self) -> dict[str, Any]:
         # float32 stays, to spare a copy: the kernel converts it block by block.
@@ -65,11 +69,16 @@ class SpectralRegressorBase(MultiOutputMixin, RegressorMixin, BaseEstimator):
     def _sample(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None) -> Sample:
         self._validate_params()
         rows, labels = validate_data(self, X, y, multi_output=True, y_numeric=True, **self._row_format())
+        if issparse(labels):
+            raise ValueError("y is a sparse matrix, but the fit is dense in it. Pass y.toarray().")
         weights = _check_sample_weight(sample_weight, rows, dtype=np.float64, ensure_non_negative=True)
         if not weights.any():
             raise ValueError("Every sample weight is zero. Give at least one row a positive weight.")
         self._one_target = labels.ndim == 1
-        kernel = Kernel(self.kernel, dict(self.kernel_params or {}))
+        # With an intercept, a linear fit is the same from any origin, and a far one would round it away.
+        moved = self.kernel == "linear" and self.fit_intercept and not issparse(rows)
+        self._origin = np.average(rows, axis=0, weights=weights / weights.max()) if moved else None
+        kernel, rows = Kernel(self.kernel, dict(self.kernel_params or {})), self._from_origin(rows)
         return Sample(kernel, rows, np.atleast_2d(labels.T).astype(float), weights, self.fit_intercept)
 
     def _plan(self, sample: Sample) -> Plan:
@@ -96,8 +105,10 @@ class SpectralRegressorBase(MultiOutputMixin, RegressorMixin, BaseEstimator):
         self.threshold_: float | Floats = self._by_target(tuning.threshold)
         self.coef_: Floats = self._by_target(spectrum.aligned(coefficients))
         self.n_nonzero_ = self._by_target(spectrum.support_sizes(coefficients))
-        self.intercept_: float | Floats = self._by_target(intercepts + sample.offsets)
         self.dual_coef_: Floats = self._by_target(solver.dual(weights))
+        self._at_origin = self._by_target(intercepts + sample.offsets)
+        shift = 0 if self._origin is None else self.dual_coef_ @ self.X_fit_ @ self._origin
+        self.intercept_: float | Floats = self._at_origin - shift
 
 
 def checked_values(name: str, values: ArrayLike, zero_allowed: bool) -> Floats:

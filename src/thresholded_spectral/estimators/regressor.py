@@ -56,6 +56,7 @@ class ThresholdedSpectralRegressor(SpectralRegressorBase):
     n_nonzero_, intercept_, regularization_, threshold_ : a number, or one a target
     support_, X_fit_, dual_coef_
         The prediction is `intercept_` + Σ_k `dual_coef_[k]` K(`X_fit_[k]`, x), over the rows `support_`.
+        For the linear kernel with an intercept, dense rows are stored less their mean.
     solver_, rank_, residual_, last_change_
         The solver that ran, its number of centres, the share of the kernel's trace that it misses, and what
         its last step in rank did to the fit, as a share of sd(y). The last two are 0 for "exact".

@@ -7,7 +7,7 @@ from sklearn.utils import gen_batches
 
 from thresholded_spectral.arrays import Floats, Integers
 from thresholded_spectral.estimators.kernels import Kernel, Rows
-from thresholded_spectral.estimators.refusals import INDEFINITE, require_semidefinite
+from thresholded_spectral.estimators.refusals import INDEFINITE, require_moderate, require_semidefinite
 
 PROBE_ROWS = 32
 
@@ -23,7 +23,9 @@ class Sample:
             _require_symmetric(rows)
         self.kernel, self.rows, self.centred = kernel, rows, centred
         self.size = len(weights)
-        self.weights = weights / weights.sum()
+        self.weights = weights / weights.max()
+        self.weights /= self.weights.sum()
+        require_moderate(labels)
         # Measured from one label, so that a constant target leaves exactly zero.
         first = labels[:, np.argmax(weights)]
         means = first + (labels - first[:, None]) @ self.weights
@@ -58,7 +60,7 @@ class Sample:
             # Unlike BLAS, einsum rounds a row the same wherever it stands.
             dense = isinstance(self.rows, np.ndarray)
             keys = np.einsum("ij,j->i", self.rows, direction) if dense else self.rows @ direction
-        return np.lexsort((self.labels[0], keys))
+        return np.lexsort((self.weights, *self.labels[::-1], keys))
 
 
 def _require_symmetric(gram: Floats) -> None:

@@ -11,9 +11,10 @@ from thresholded_spectral.estimators.exact import ExactSolver
 from thresholded_spectral.estimators.sample import Sample
 from thresholded_spectral.estimators.solving import MISSED_TRACE, Plan
 from thresholded_spectral.estimators.spectrum import Fold, Spectrum
+from thresholded_spectral.method.features import ROUNDING
 from thresholded_spectral.method.filters import Filter
 
-REGULARIZATION_SPAN = 1e-12
+REGULARIZATION_SPAN = 10**-11.5
 THRESHOLD_SPAN = 1e-8
 GRID_ENTRIES = 2**21
 FIRST_RANK = 320
@@ -53,10 +54,10 @@ def shuffled_splits(
 
 
 def regularization_grid(sample: Sample, spectral_filter: Filter, count: int) -> Floats:
-    """From the operator's trace, which no eigenvalue exceeds, down to near its rounding."""
+    """From the trace, which no eigenvalue exceeds, down to its rounding, which unscaled columns need."""
     if not spectral_filter.regularizes:
         return np.zeros(1)
-    return (sample.trace or 1) * np.geomspace(1, REGULARIZATION_SPAN, count)
+    return (sample.trace or 1) * np.append(np.geomspace(1, REGULARIZATION_SPAN, count - 1), ROUNDING)
 
 
 def threshold_grid(sample: Sample, count: int) -> Floats:

@@ -19,6 +19,8 @@ MAX_RANK_SHARE = 0.6
 # The last step in rank may move the fit by this share of sd(y): a fifth of what `auto` allows itself.
 TOLERANCE = 1e-3
 GROWTH = 1.3
+# Two lower ranks can agree only because both miss the same few features.
+LEAST_RANK = 128
 # A rank is worth trying once the trace it misses is within this many times the least eigenvalue that matters.
 MISSED_TRACE = 5
 # A complete factor still lacks the eigenvalues near rounding, which a smaller λ than this would weigh.
@@ -69,24 +71,24 @@ def solve(plan: Plan, tuning: Tuning) -> Solution:
 def _solve_low_rank(solver: LowRankSolver, tuning: Tuning, guarded: bool) -> Solution | None:
     """Raise the rank until the fit settles. None if it does not, and the exact solver may take over."""
     factor, level = solver.factor, _least_relevant_eigenvalue(solver.sample, tuning)
-    factor.grow_to(1)
+    factor.grow_to(LEAST_RANK)
     while factor.missed > MISSED_TRACE * level and factor.can_grow:
         rank, missed = factor.rank, factor.missed
         factor.grow_to(rank + 1)
-        if guarded and _out_of_reach(factor, rank, missed, MISSED_TRACE * level):
+        if guarded and factor.can_grow and _out_of_reach(factor, rank, missed, MISSED_TRACE * level):
             return None
-    if guarded and level < RESOLVED * solver.sample.trace:
+    if guarded and (level < RESOLVED * solver.sample.trace or factor.missed > MISSED_TRACE * level):
         return None
     coarse = None
     while True:
         spectrum = solver.decompose()
-        if factor.complete:
+        if not factor.missed:
             return Solution(solver, spectrum, spectrum.solve(tuning), 0.0)
         coarse = coarse or solver.decompose(int(factor.rank / GROWTH))
         change = _change(solver, coarse, spectrum, tuning)
         if change <= TOLERANCE or not (factor.can_grow or guarded):
             return Solution(solver, spectrum, spectrum.solve(tuning), change)
-        if guarded and factor.rank * GROWTH > factor.max_rank:
+        if guarded and (factor.complete or factor.rank * GROWTH > factor.max_rank):
             return None
         coarse = spectrum
         factor.grow_to(math.ceil(factor.rank * GROWTH))

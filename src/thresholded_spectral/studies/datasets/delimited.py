@@ -13,6 +13,7 @@ MAX_BYTES = 50_000_000
 DELIMITERS = [",", ";", "\t", "|", " "]
 DETECTION_LINES = 30
 WORKBOOKS = {".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".numbers"}
+NOT_TEXT = "this is not UTF-8 text: it has another encoding, or is not text at all. Save it as CSV in UTF-8."
 
 
 class Line(NamedTuple):
@@ -55,13 +56,13 @@ def _read_text(path: Path) -> str:
             raise InputError(
                 f"the file is over the limit of {MAX_BYTES // 10**6} MB. Keep fewer rows or columns."
             )
-        return path.read_text(encoding="utf-8-sig")
+        text = path.read_text(encoding="utf-8-sig")
     except OSError as error:
         raise InputError(
             f"the file cannot be read ({error.strerror}). Check `path`: it starts from the working folder."
         ) from error
     except UnicodeDecodeError as error:
-        raise InputError(
-            "this is not UTF-8 text: it has another encoding, or is a workbook or an archive. "
-            "Save it as CSV in UTF-8."
-        ) from error
+        raise InputError(NOT_TEXT) from error
+    if "\0" in text:
+        raise InputError(NOT_TEXT)
+    return text

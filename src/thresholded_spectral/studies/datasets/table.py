@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from thresholded_spectral.arrays import Floats
+from thresholded_spectral.arrays import MAX_MAGNITUDE, Floats
 from thresholded_spectral.config import Dataset
 from thresholded_spectral.errors import InputError
 from thresholded_spectral.studies.datasets.delimited import Line, read_lines
@@ -17,10 +17,9 @@ DIABETES = "sklearn:diabetes"
 MIN_ROWS = 20
 MAX_ROWS = 100_000
 MAX_FEATURES = 1000
-# Squares of sums of these stay finite.
-MAX_MAGNITUDE = 1e100
 # A comma that cannot separate thousands, as that of 1,234 can.
 DECIMAL_COMMA = re.compile(r"[+-]?(?![1-9]\d{0,2},\d{3}$)\d*,\d+([eE][+-]?\d+)?")
+THOUSANDS_POINT = re.compile(r"[+-]?[1-9]\d{0,2}(\.\d{3})+")
 SHOWN_NAMES = 12
 
 
@@ -60,6 +59,8 @@ def _table(dataset: Dataset) -> Table:
     places = [*features, target]
     chosen = [row[place] for row in cells for place in places]
     decimal_comma = delimiter != "," and any(map(DECIMAL_COMMA.fullmatch, chosen))
+    if delimiter != "," and not decimal_comma:
+        _require_decimal_points(chosen)
     numbers = np.array([_number(cell, decimal_comma) for cell in chosen]).reshape(len(rows), len(places))
     faults = ~(np.abs(numbers) <= MAX_MAGNITUDE)
     if faults.any():
@@ -69,6 +70,8 @@ def _table(dataset: Dataset) -> Table:
         raise InputError(f"line {rows[row].number}, column {names[places[column]]!r} {remedy}")
     if np.ptp(numbers[:, -1]) == 0:
         raise InputError(f"the target {names[target]!r} is the same in every row. Choose another `target`.")
+    if np.ptp(numbers[:, -1]) < 1 / MAX_MAGNITUDE:
+        raise InputError(f"the target {names[target]!r} varies by under {1 / MAX_MAGNITUDE:g}. Rescale it.")
     if not np.ptp(numbers[:, :-1], axis=0).any():
         raise InputError("every feature is the same in every row. Choose other `features`.")
     return Table(tuple(names[place] for place in features), numbers[:, :-1], numbers[:, -1])
@@ -136,6 +139,16 @@ def _require_usable(names: Sequence[str], features: Sequence[int], target: int, 
         raise InputError(
             f"it has {rows:,} rows, and the limit is {MAX_ROWS:,}. "
             "Keep a random part, or fit ThresholdedSpectralRegressorCV yourself."
+        )
+
+
+def _require_decimal_points(cells: Sequence[str]) -> None:
+    """Whole numbers that are saved as 4.216 and 816 show no decimal comma to warn of their points."""
+    dotted = [cell for cell in cells if "." in cell]
+    if dotted and all(map(THOUSANDS_POINT.fullmatch, dotted)):
+        raise InputError(
+            f"every point, as in {dotted[0]!r}, may separate either thousands or decimals. Remove thousands "
+            "separators; if these are decimals, save the file with commas between its cells."
         )
 
 
