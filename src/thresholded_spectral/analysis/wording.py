@@ -14,11 +14,13 @@ def power_of_ten(power: int) -> str:
 
 
 def figure(value: float) -> str:
-    """Three digits, with a power of ten where it helps: 0.294, 512, 10¹⁸, 2.5·10⁻⁷."""
+    """A few digits, with a power of ten where it helps: 0.294, 512, 10¹⁸, 2.5·10⁻⁷."""
     if pd.isna(value):
         return "–"
-    if value == 0 or math.isinf(value) or 1e-3 <= abs(value) < 1e4:
-        return f"{float(f'{value:.3g}'):g}".replace("inf", "∞")
+    if 100 <= abs(value) < 1e4:
+        return f"{value:.0f}"
+    if value == 0 or math.isinf(value) or 1e-3 <= abs(value) < 100:
+        return f"{value:.3g}".replace("inf", "∞")
     digits, power = f"{value:.1e}".split("e")
     return ("" if digits == "1.0" else f"{float(digits):g}·") + power_of_ten(int(power))
 

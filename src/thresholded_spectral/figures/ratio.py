@@ -54,7 +54,7 @@ FIGURE = Figure(
     title="The test",
     caption="The 1 − δ quantile of the error, divided by the shape of the theorem's bound. The bound holds "
     "only if this ratio stays bounded, so a rise across the shaded window counts against it. Before the "
-    "window it also rises wherever the estimator is still zero.",
+    "window it can also rise while the estimator is still zero.",
     tables=("curves", "rates"),
     sheets=sheets,
     draw=draw,

@@ -52,11 +52,11 @@ def displays(tables: Tables, provenance: Mapping[str, Any]) -> dict[str, pd.Data
         shown |= _experiment(tables)
     if provenance["audit"]:
         shown |= _audit(tables)
-    every = [
-        *provenance["regimes"],
-        *({**regime, "name": f"{regime['name']} (audit)"} for regime in provenance["audit"]),
-    ]
-    return shown | {"settings": pd.DataFrame(map(_settings_row, every))}
+    rows = list(map(_settings_row, provenance["regimes"]))
+    for regime in provenance["audit"]:
+        own = {"regime": f"{regime['name']} (audit)", "filters": "by study", "tunings": "by study"}
+        rows.append(_settings_row(regime) | own)
+    return shown | {"settings": pd.DataFrame(rows)}
 
 
 def _experiment(tables: Tables) -> dict[str, pd.DataFrame]:
