@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from thresholded_spectral.analysis.slopes import decay_rate, window
+from thresholded_spectral.analysis.slopes import decay_rate, has_left_zero, window
 from thresholded_spectral.analysis.verdicts import predicted_margin, rate_verdict
 from thresholded_spectral.analysis.wording import exponent, figure, span
 from thresholded_spectral.theory.diagonal import DiagonalModel
@@ -36,7 +36,7 @@ def preview_rows(schedule: Schedule) -> Iterator[dict[str, str]]:
         )
         spectral_filter = estimators[sizes[0]].filter
         hypotheses = check_hypotheses(schedule, spectral_filter, tuning)
-        inside, nonzero = window(sizes, support), sizes[support >= 0.5]
+        inside, nonzero = window(sizes, support), sizes[has_left_zero(support)]
         yield {
             "regime": settings.name,
             "filter": name,

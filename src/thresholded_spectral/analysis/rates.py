@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from thresholded_spectral.analysis.curves import Series, series_keys
-from thresholded_spectral.analysis.slopes import WINDOW_DECADES, bootstrap, decay_rate, window
+from thresholded_spectral.analysis.slopes import WINDOW_DECADES, bootstrap, decay_rate, has_left_zero, window
 from thresholded_spectral.analysis.verdicts import predicted_margin, rate_verdict, sparsity_verdict
 from thresholded_spectral.arrays import Floats
 from thresholded_spectral.method.filters import get_filter
@@ -28,7 +28,7 @@ def rate_row(schedule: Schedule, series: Series, curve: pd.DataFrame) -> dict[st
     def rate(values: Floats) -> float:
         return float(decay_rate(sizes[inside], values[inside]))
 
-    exponents, margins = _resampled_rates(schedule, series, curve)
+    exponents, margins = _resampled_rates(schedule, series.errors[inside], curve[inside])
     # At large m the bootstrap alone is falsely narrow: the choice of window moves the exponent far more.
     others = (window(sizes, support, WINDOW_DECADES + change) for change in (-1, 0, 1))
     ends = [*np.quantile(exponents, INTERVAL), *(decay_rate(sizes[other], errors[other]) for other in others)]
@@ -69,19 +69,18 @@ def rate_row(schedule: Schedule, series: Series, curve: pd.DataFrame) -> dict[st
         "support_exponent_bound": 1 / (settings.alpha * theorem.mu) if settings.alpha else math.nan,
         "window_from": _first(sizes[inside]),
         "window_to": _first(sizes[inside][::-1]),
-        "first_nonzero": _first(sizes[support >= 0.5]),
+        "first_nonzero": _first(sizes[has_left_zero(support)]),
     }
 
 
-def _resampled_rates(schedule: Schedule, series: Series, curve: pd.DataFrame) -> tuple[Floats, Floats]:
+def _resampled_rates(schedule: Schedule, errors: Floats, curve: pd.DataFrame) -> tuple[Floats, Floats]:
     """Bootstrap values of the exponent and the margin. One repetition shows no spread, so gives NaN."""
     settings = schedule.settings
     if settings.repetitions == 1:
         return np.array([math.nan]), np.array([math.nan])
-    inside = window(series.sizes, curve["nonzero_mean"].to_numpy())
-    roots, quantiles = bootstrap(series.errors[inside], 1 - settings.delta, settings.seed)
-    ratios = quantiles / curve["bound_shape"].to_numpy()[inside]
-    return decay_rate(series.sizes[inside], roots), decay_rate(series.sizes[inside], ratios)
+    roots, quantiles = bootstrap(errors, 1 - settings.delta, settings.seed)
+    sizes = curve["m"].to_numpy()
+    return decay_rate(sizes, roots), decay_rate(sizes, quantiles / curve["bound_shape"].to_numpy())
 
 
 def _limit(schedule: Schedule, series: Series) -> float:

@@ -9,9 +9,13 @@ WINDOW_DECADES = 6
 RESAMPLES = 1000
 
 
+def has_left_zero(support: Floats) -> NDArray[np.bool_]:
+    return support >= 0.5
+
+
 def window(sizes: Integers, support: Floats, decades: int = WINDOW_DECADES) -> NDArray[np.bool_]:
     """The top decades, where the estimator has left zero."""
-    return (sizes >= -(-sizes[-1] // 10**decades)) & (support >= 0.5)
+    return (sizes >= -(-sizes[-1] // 10**decades)) & has_left_zero(support)
 
 
 def slope_weights(sizes: Integers) -> Floats:

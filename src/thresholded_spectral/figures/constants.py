@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 def draw(canvas: Canvas, sheet: Sheet, tables: Tables) -> None:
     for axes, _, rows in regime_panels(canvas, sheet, tables["constants"], SIZE_LABEL, r"threshold $\gamma$"):
-        sizes, colour = rows["m"], canvas.colour(0)
+        sizes, colour = rows["m"], canvas.accent
         axes.plot(sizes, rows["threshold_paper"], label="paper's", **CLAIMED)
         axes.plot(sizes, rows["threshold_calibrated"], color=colour, label="calibrated (diagonal model)")
         least = rows["threshold_least"].where(rows["threshold_least"] > 0)

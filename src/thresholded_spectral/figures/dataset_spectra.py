@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
+from thresholded_spectral.figures.base.panels import where
 from thresholded_spectral.figures.base.sheet import Figure, Sheet, Tables, paginate
 
 if TYPE_CHECKING:
@@ -20,12 +21,10 @@ FITS: dict[str, dict[str, Any]] = {
 
 def draw(canvas: Canvas, sheet: Sheet, tables: Tables) -> None:
     for axes, name in zip(canvas.panels(len(sheet.panels), aspect=1.05), sheet.panels, strict=True):
-        rows = tables["dataset_spectra"][tables["dataset_spectra"]["dataset"] == name]
+        rows = where(tables["dataset_spectra"], dataset=name)
         fitted = rows[rows["in_fit"]]
         axes.plot(rows["index"], rows["eigenvalue"], color="0.8", label="eigenvalues outside the fit", **DOTS)
-        axes.plot(
-            fitted["index"], fitted["eigenvalue"], color=canvas.colour(0), label="inside the fit", **DOTS
-        )
+        axes.plot(fitted["index"], fitted["eigenvalue"], color=canvas.accent, label="inside the fit", **DOTS)
         for column, style in FITS.items():
             axes.plot(fitted["index"], fitted[column], color="black", **style)
         canvas.logarithmic(axes)

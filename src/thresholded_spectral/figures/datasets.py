@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
+from thresholded_spectral.figures.base.panels import CLAIMED, where
 from thresholded_spectral.figures.base.sheet import Figure, Sheet, Tables
 
 if TYPE_CHECKING:
     from thresholded_spectral.figures.base.canvas import Canvas
 
-RIDGE_LINE: dict[str, Any] = {"color": "black", "linestyle": "--", "linewidth": 0.8}
 CHOICE: dict[str, Any] = {
     "label": "sparsest within 1 standard error",
     "color": "black",
@@ -21,10 +21,10 @@ CHOICE: dict[str, Any] = {
 
 
 def draw(canvas: Canvas, sheet: Sheet, tables: Tables) -> None:
-    rows = tables["datasets"][tables["datasets"]["dataset"] == sheet.subject]
-    ridge = rows[rows["filter"] == "kernel_ridge"].iloc[0]
+    rows = where(tables["datasets"], dataset=sheet.subject)
+    ridge = where(rows, filter="kernel_ridge").iloc[0]
     level, error = ridge["test_rmse"], ridge["test_rmse_se"]
-    paths = rows[rows["selection"] == "path"]
+    paths = where(rows, selection="path")
     # The first model is the mean. An unregularized fit can be far worse, and would flatten the rest.
     low, high = min(rows["test_rmse"].min(), level - error), max(paths["test_rmse"].iloc[0], level + error)
     filters = paths["filter"].unique()
@@ -32,9 +32,9 @@ def draw(canvas: Canvas, sheet: Sheet, tables: Tables) -> None:
         style = canvas.filter_style(name)
         canvas.title(axes, style.pop("label"))
         axes.axhspan(level - error, level + error, color="0.9", linewidth=0)
-        axes.axhline(level, label="kernel ridge, ± 1 standard error", **RIDGE_LINE)
+        axes.axhline(level, label="kernel ridge, ± 1 standard error", **CLAIMED)
         for selection, line in (("path", style), ("sparsest", CHOICE)):
-            models = rows[(rows["filter"] == name) & (rows["selection"] == selection)]
+            models = where(rows, filter=name, selection=selection)
             axes.plot(models["nonzero_mean"], models["test_rmse"], **line)
         axes.set_xscale("symlog", linthresh=1, linscale=0.4)
         axes.xaxis.set_major_formatter("{x:g}")

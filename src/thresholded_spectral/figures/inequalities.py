@@ -23,7 +23,7 @@ def draw(canvas: Canvas, sheet: Sheet, tables: Tables) -> None:
     ):
         for statement, own in rows.groupby("statement", sort=False):
             place, slack = places[statement], own["slack"]
-            axes.plot(slack, [place] * len(own), "|-", color=canvas.colour(0), linewidth=2, markersize=5)
+            axes.plot(slack, [place] * len(own), "|-", color=canvas.accent, linewidth=2, markersize=5)
             axes.plot(slack.iloc[0], place, "o", color="black", markerfacecolor="white", label="least $m$")
             axes.plot(slack.iloc[-1], place, "o", color="black", label="greatest $m$")
         axes.axvline(1, label="equality", **CLAIMED)
@@ -31,7 +31,7 @@ def draw(canvas: Canvas, sheet: Sheet, tables: Tables) -> None:
         axes.set_ylim(len(places) - 0.5, -0.5)
         axes.tick_params(labelleft=canvas.begins_row(axes))
         canvas.logarithmic(axes, y=False)
-    canvas.key("the sizes between", color=canvas.colour(0), linewidth=2, marker="|", markersize=5)
+    canvas.key("the sizes between", color=canvas.accent, linewidth=2, marker="|", markersize=5)
 
 
 FIGURE = Figure(

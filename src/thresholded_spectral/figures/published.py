@@ -34,8 +34,7 @@ def draw(canvas: Canvas, sheet: Sheet, tables: Tables) -> None:
         colour, agrees = canvas.filter_style(spectral_filter)["color"], rows[f"{name}_agrees"]
         for chosen, style in ((rows[agrees], OURS), (rows[~agrees], DISAGREES)):
             axes.plot(chosen[f"our_{name}"], chosen.index, color=colour, zorder=3, **style)
-        first_column = axes.get_subplotspec().is_first_col()  # type: ignore[union-attr]
-        axes.set_yticks(rows.index, labels if first_column else [""] * len(rows))
+        axes.set_yticks(rows.index, labels if canvas.begins_row(axes) else [""] * len(rows))
         axes.set(xlabel=label, xlim=(0, None), ylim=(len(rows) - 0.5, -0.5))
         axes.grid(axis="y", color="0.93")
         canvas.title(axes, title, f"{agrees.sum()} of {len(rows)} agree")

@@ -16,7 +16,7 @@ class Hypotheses(NamedTuple):
 
 
 def check_hypotheses(schedule: Schedule, spectral_filter: Filter, tuning: str) -> Hypotheses:
-    """`calibrated` and larger constants count as met: they keep the schedule, and the sparsity of (26)."""
+    """`calibrated` and larger constants count as met: they keep the schedule, and a sparse fit."""
     if failures := _regime_failures(schedule) + _estimator_failures(schedule, spectral_filter, tuning):
         return Hypotheses(NOT_MET, f"A control, outside the hypotheses: {'; '.join(failures)}.")
     needed = schedule.settings.r + schedule.theorem.extra_qualification

@@ -37,11 +37,6 @@ def polynomial_regularization_exponent(alpha: float, r: float) -> float:
     return (1 - 1 / (2 * alpha * (r + 1))) / max(2, 2 * r + 1)
 
 
-def polynomial_theta(alpha: float, r: float) -> float:
-    """θ of Theorem 1.5."""
-    return (r + 0.5 - 1 / (2 * alpha)) / max(2, 2 * r + 1)
-
-
 class Theorem(ABC):
     """It claims that c_i = 0 for i > p(m) and, if it has a θ, that the error is at most C L^k m^-θ."""
 
@@ -90,7 +85,7 @@ class PolynomialTheorem(Theorem):
         super().__init__(regime)
         self.alpha = alpha
         self.regularization_exponent = polynomial_regularization_exponent(alpha, self.r)
-        self.theta = polynomial_theta(alpha, self.r)
+        self.theta = (self.r + 0.5 - 1 / (2 * alpha)) / self.mu
         self.log_power = max(self.r + 2, 2.5)
 
     def regularization(self, size: float) -> float:

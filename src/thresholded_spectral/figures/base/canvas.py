@@ -24,6 +24,8 @@ FONT_SIZE = 8
 MIN_PANEL_WIDTH = 1.5
 MIN_WIDE_PANEL_WIDTH = 2.2
 MAX_PANEL_HEIGHT = 2.8
+# The ticks within a decade, for an axis that spans at least this factor.
+TICK_STEPS = ((100, (1,)), (10, (1, 3)), (5, (1, 2, 5)), (0, tuple(range(1, 10))))
 STYLE = {
     **dict.fromkeys(["font.size", "axes.labelsize", "axes.titlesize", "figure.labelsize"], FONT_SIZE),
     **dict.fromkeys(["xtick.labelsize", "ytick.labelsize", "legend.fontsize"], FONT_SIZE - 1),
@@ -46,6 +48,9 @@ METADATA = {".pdf": {"CreationDate": None}, ".svg": {"Date": None}}
 
 class Canvas:
     """One sheet, `width` inches wide."""
+
+    # The colour of what is not a filter.
+    accent = PALETTE[-1]
 
     def __init__(self, width: float) -> None:
         sns.set_theme(context="paper", style="ticks", palette=PALETTE, rc=STYLE)
@@ -88,11 +93,6 @@ class Canvas:
         names = list(FILTERS)
         place = names.index(entry.name) if entry.name in names else len(names) + int(entry.qualification) % 4
         return {"color": PALETTE[place % 10], "marker": MARKERS[place % 10], "label": entry.label}
-
-    @staticmethod
-    def colour(place: int) -> tuple[float, float, float]:
-        """A colour for what is not a filter."""
-        return PALETTE[-1 - place % 10]
 
     def logarithmic(self, axes: Axes, x: bool = True, y: bool = True) -> None:
         """Log scales with few ticks. Call it after drawing: the labels suit the range."""
@@ -145,15 +145,7 @@ class Canvas:
 def _label_decades(axis: Axis, ticks: int) -> None:
     low, high = axis.get_view_interval()
     narrow = high < 100 * low
-    steps = (
-        (1.0,)
-        if not narrow
-        else (1.0, 3.0)
-        if high > 10 * low
-        else (1.0, 2.0, 5.0)
-        if high > 5 * low
-        else tuple(map(float, range(1, 10)))
-    )
+    steps = next(steps for least_span, steps in TICK_STEPS if high >= least_span * low)
     axis.set_major_locator(LogLocator(subs=steps, numticks=10 if narrow else ticks))
     axis.set_minor_locator(NullLocator())
     # Unicode superscripts: parsing each tick as mathematics would take most of a sheet's time.
