@@ -48,3 +48,11 @@ def test_the_published_target_writes_ours_beside_theirs(clone):
     assert (table["our_rmse"] / table["rmse"]).between(0.3, 3).all()
     assert (table["our_rmse_sd"] > 0).all()
     assert (clone.folder / "results/figures/published.png").exists()
+
+
+def test_braces_in_a_data_set_s_name_are_no_wildcard(clone):
+    dataset = {"name": "a{b}", "path": "sklearn:diabetes", "target": "target"}
+    clone.configure(audit=False, filters="cutoff", datasets=[dataset])
+    clone.snakemake()
+    assert set(clone.table("datasets")["dataset"]) == {"a{b}"}
+    assert (clone.folder / "results/figures/datasets-a%7Bb%7D.png").exists()

@@ -10,6 +10,8 @@ from thresholded_spectral.figures.base.sheet import Figure, Sheet, Tables
 if TYPE_CHECKING:
     from thresholded_spectral.figures.base.canvas import Canvas
 
+# Snakemake would read braces in a file's name as a wildcard.
+NO_BRACES = str.maketrans({"{": "%7B", "}": "%7D"})
 CHOICE: dict[str, Any] = {
     "label": "sparsest within 1 standard error",
     "color": "black",
@@ -55,7 +57,9 @@ FIGURE = Figure(
         "kernel ridge, further empirical features add nothing. Errors far above the first are cut off."
     ),
     tables=("datasets",),
-    sheets=lambda config: [Sheet(f"datasets-{entry.name}", subject=entry.name) for entry in config.datasets],
+    sheets=lambda config: [
+        Sheet(f"datasets-{entry.name.translate(NO_BRACES)}", subject=entry.name) for entry in config.datasets
+    ],
     draw=draw,
     target="datasets",
 )

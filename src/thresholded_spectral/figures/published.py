@@ -28,7 +28,7 @@ def draw(canvas: Canvas, sheet: Sheet, tables: Tables) -> None:
         for row in rows.itertuples()
     ]
     for axes, (name, (spectral_filter, title, label)) in zip(
-        canvas.panels(len(MEASURES), aspect=1.3), MEASURES.items(), strict=True
+        canvas.panels(len(MEASURES), aspect=1.3, wide=True), MEASURES.items(), strict=True
     ):
         axes.errorbar(rows[name], rows.index, xerr=rows[f"{name}_tolerance"], linestyle="none", **THEIRS)
         colour, agrees = canvas.filter_style(spectral_filter)["color"], rows[f"{name}_agrees"]
