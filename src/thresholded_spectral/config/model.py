@@ -8,13 +8,13 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, field_validator, model_validator
 
+from thresholded_spectral.config.datasets import Dataset
 from thresholded_spectral.config.fields import (
     DISTINCT,
     NUMBER,
     WHOLE,
     WORD,
     Filters,
-    Name,
     Repetitions,
     Section,
     Tunings,
@@ -61,19 +61,6 @@ def _folder(path: str) -> str:
 def _switch(value: Any) -> Any:
     word = str(value).lower()
     return None if word in ("false", "no", "off") else {} if word in ("true", "yes", "on") else value
-
-
-class Dataset(Section):
-    """A table of the user's own data."""
-
-    name: Name
-    """The data set's name in tables and figures."""
-    path: str
-    """Delimited text with a header, or `sklearn:diabetes`."""
-    target: str
-    """The column to predict."""
-    features: Annotated[tuple[str, ...], DISTINCT, several(str)] | None = None
-    """The columns to predict from. By default, all others."""
 
 
 class FigureSettings(Section):
