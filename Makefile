@@ -6,7 +6,7 @@ ARGS =
 .PHONY: run test lint check reference schema benchmark environment
 
 run: environment
-	$(BIN)/snakemake --cores all --rerun-incomplete $(ARGS)
+	$(BIN)/thresholded-spectral run $(ARGS)
 
 test: environment
 	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --dist worksteal $(ARGS)

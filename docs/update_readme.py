@@ -4,11 +4,11 @@ import re
 import textwrap
 from pathlib import Path
 
+from thresholded_spectral.analysis.storage import read_table
 from thresholded_spectral.analysis.summary import findings
-from thresholded_spectral.analysis.tables import read_table
-from thresholded_spectral.figures import get_figure
 from thresholded_spectral.figures.base.canvas import Canvas
 from thresholded_spectral.figures.base.sheet import Sheet
+from thresholded_spectral.figures.catalogue import FIGURES
 
 ROOT = Path(__file__).parents[1]
 REFERENCE = ROOT / "results/reference"
@@ -29,7 +29,7 @@ def draw_figure() -> None:
     names = list(tables["rates"]["regime"].unique())
     canvas = Canvas(7)
     panels = [name for name in PANELS if name in names] or names[:3]
-    get_figure("ratio").draw(canvas, Sheet("ratio", tuple(panels), "calibrated"), tables)
+    FIGURES["ratio"].draw(canvas, Sheet("ratio", tuple(panels), "calibrated"), tables)
     canvas.save([REFERENCE / "ratio.png"])
 
 

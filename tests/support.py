@@ -10,7 +10,8 @@ from pathlib import Path
 
 import numpy as np
 
-from thresholded_spectral.analysis.tables import read_table, run_experiment
+from thresholded_spectral.analysis.storage import read_table
+from thresholded_spectral.analysis.tables import run_experiment
 from thresholded_spectral.config.reader import validate
 from thresholded_spectral.model.regime import Regime
 from thresholded_spectral.theory.schedule import Schedule
@@ -101,7 +102,7 @@ class Clone:
         """How many jobs of each rule a run would start."""
         stats = self.snakemake("--dry-run", *arguments).partition("Job stats:")[2].partition("total")[0]
         counts = {rule: int(count) for rule, count in re.findall(r"^(\w+) +(\d+)$", stats, re.MULTILINE)}
-        return {rule: count for rule, count in counts.items() if rule not in ("default", "tables")}
+        return {rule: count for rule, count in counts.items() if rule not in ("default", "all", "tables")}
 
     def table(self, name, results="results"):
         return read_table(self.folder / results / f"{name}.csv")

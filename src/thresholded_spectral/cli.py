@@ -1,4 +1,4 @@
-"""The commands that users and the workflow's rules call. Each imports only what it needs."""
+"""The commands that users type. Each imports only what it needs."""
 
 import argparse
 import json
@@ -41,36 +41,30 @@ def _parser() -> argparse.ArgumentParser:
     check.add_argument("--reference", type=Path, metavar="FOLDER", help="by default, results/reference")
     check.add_argument("--update", action="store_true", help="store this run as the reference")
     add("schema", "Print the config's JSON Schema.")
-    add("step", "Run one job. The workflow's rules call this.").add_argument("manifest", type=Path)
     return parser
 
 
-def _dispatch(options: argparse.Namespace, passed_on: list[str]) -> int:
-    if options.command == "step":
-        from thresholded_spectral.pipeline.jobs import run_job
+def _call(options: argparse.Namespace, passed_on: list[str]) -> int:
+    from thresholded_spectral.commands import run
 
-        run_job(options.manifest)
-        return 0
-    if options.command == "check":
-        from thresholded_spectral.config.model import REFERENCE
-        from thresholded_spectral.pipeline.check import check
+    match options.command:
+        case "run":
+            profile = run.slurm_profile() if options.on_slurm else []
+            return run.run_workflow(options.configfile, options.config, [*profile, *passed_on])
+        case "check":
+            from thresholded_spectral.commands.check import check
 
-        return check(
-            options.configfile, options.config, passed_on, options.reference or REFERENCE, options.update
-        )
+            return check(options.configfile, options.config, passed_on, options.reference, options.update)
+        case "preview":
+            from thresholded_spectral.commands.preview import preview
 
-    from thresholded_spectral.config import Config
-    from thresholded_spectral.pipeline import commands
+            print(preview(options.configfile, options.config))
+        case "init":
+            print(run.initialise())
+        case "schema":
+            from thresholded_spectral.config.model import Config
 
-    if options.command == "run":
-        profile = commands.slurm_profile() if options.on_slurm else []
-        return commands.run_workflow(options.configfile, options.config, [*profile, *passed_on])
-    if options.command == "preview":
-        print(commands.preview(options.configfile, options.config))
-    elif options.command == "init":
-        print(commands.initialise())
-    else:
-        print(json.dumps(Config.model_json_schema(), indent=2, ensure_ascii=False))
+            print(json.dumps(Config.model_json_schema(), indent=2, ensure_ascii=False))
     return 0
 
 
@@ -80,7 +74,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if passed_on and options.command not in ("run", "check"):
         parser.error(f"unrecognized arguments: {' '.join(passed_on)}")
     try:
-        return _dispatch(options, passed_on)
+        return _call(options, passed_on)
     except InputError as error:
         print(f"Error: {error}", file=sys.stderr)
         return 2

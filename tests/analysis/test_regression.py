@@ -2,7 +2,8 @@ import pytest
 from support import ROOT, schedule_for
 
 from thresholded_spectral.analysis.regression import compare
-from thresholded_spectral.analysis.tables import read_table, run_experiment
+from thresholded_spectral.analysis.storage import read_table
+from thresholded_spectral.analysis.tables import run_experiment
 
 
 def run(**changes):

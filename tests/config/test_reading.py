@@ -6,11 +6,11 @@ import pytest
 from ruamel.yaml import YAML
 from support import ROOT
 
-from thresholded_spectral.config import Config
+from thresholded_spectral.commands.preflight import check_regime
+from thresholded_spectral.config.model import Config
 from thresholded_spectral.config.reader import load_config, parse_value
+from thresholded_spectral.config.request import Request
 from thresholded_spectral.errors import InputError
-from thresholded_spectral.pipeline.ledger import prepare
-from thresholded_spectral.pipeline.plan import Plan
 
 CLEAN = """\
 delta: 0.001
@@ -54,8 +54,8 @@ def load(text, **overrides):
         ("  - {", "  {"),
     ],
 )
-def test_typed_forms_give_the_clean_form_s_jobs(clean, typed):
-    assert Plan(load(CLEAN.replace(clean, typed))).jobs.keys() == Plan(load(CLEAN)).jobs.keys()
+def test_typed_forms_give_the_clean_form_s_request(clean, typed):
+    assert Request.of(load(CLEAN.replace(clean, typed))) == Request.of(load(CLEAN))
 
 
 def test_command_line_values_give_the_file_s_regimes():
@@ -135,13 +135,12 @@ def test_a_list_sweeps_and_a_regime_overrides():
         ("delta", "results: mine.yaml/out\ndelta", ["key 'results'", "is a file"]),
     ],
 )
-def test_bad_input_is_refused_with_its_place_and_remedy(old, new, words, tmp_path):
+def test_bad_input_is_refused_with_its_place_and_remedy(old, new, words):
     with pytest.raises(InputError) as refusal:
-        prepare(Plan(load(CLEAN.replace(old, new))))
+        check_regime(*load(CLEAN.replace(old, new)).experiment_regimes)
     for word in words:
         assert word in str(refusal.value)
     assert "\n" not in str(refusal.value)
-    assert not (tmp_path / "results").exists()
 
 
 @pytest.mark.parametrize("encoding", ["utf-16", "cp1252"])

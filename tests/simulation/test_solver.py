@@ -1,11 +1,16 @@
 import numpy as np
+import pandas as pd
 import pytest
 from support import schedule_for, solve_equation_6
 
 from thresholded_spectral.analysis.curves import root_mean_square
 from thresholded_spectral.model.eigensystem import cosines, grid
-from thresholded_spectral.simulation.repetitions import fit, measure, simulate, solver_tolerance
+from thresholded_spectral.simulation.repetitions import fit, fit_repetitions, measure, solver_tolerance
 from thresholded_spectral.simulation.sampling import draw
+
+
+def simulate(*arguments, **options):
+    return pd.DataFrame(fit_repetitions(*arguments, **options)).to_records(index=False)
 
 
 def pairs(regime, draws):
@@ -96,4 +101,4 @@ def test_another_filter_or_tuning_changes_no_number():
     regime = {"beta": 1.02, "r": 0.75, "points": 1024, "sizes": [1e4, 1e7]}
     alone = simulate(schedule_for(filters="tikhonov", tunings="calibrated", **regime), range(5))
     among = simulate(schedule_for(tunings=["unthresholded", "calibrated"], **regime), range(5))
-    assert np.array_equal(alone, among[(among["filter"] == b"tikhonov") & (among["tuning"] == b"calibrated")])
+    assert np.array_equal(alone, among[(among["filter"] == "tikhonov") & (among["tuning"] == "calibrated")])

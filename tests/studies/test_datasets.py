@@ -15,7 +15,7 @@ from sklearn.kernel_ridge import KernelRidge
 from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.preprocessing import KernelCenterer, StandardScaler
 
-from thresholded_spectral.config import Dataset
+from thresholded_spectral.config.datasets import Dataset
 from thresholded_spectral.errors import InputError
 from thresholded_spectral.figures import get_figure
 from thresholded_spectral.figures.base.canvas import Canvas

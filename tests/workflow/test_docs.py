@@ -42,11 +42,13 @@ def test_the_config_s_example_has_the_names_that_it_says(tmp_path):
     assert names == ["mine-alpha1.5", "mine-alpha3"]
 
 
-def test_a_filter_a_kernel_and_a_figure_each_take_one_edit(clone):
+def test_a_filter_a_kernel_and_a_figure_are_added_as_the_page_says(clone):
     new_filter, kernel, figure = blocks("docs/contributing.md", "python")
     clone.edit("method/filters.py", "b=math.inf),", f"b=math.inf), {new_filter},")
     clone.edit("config/kernels.py", "class Sobolev", f"{kernel}\nclass Sobolev")
     (clone.folder / "src/thresholded_spectral/figures/bias.py").write_text(figure)
+    clone.edit("figures/catalogue.py", "    constants,", "    bias, constants,")
+    clone.edit("figures/catalogue.py", "FIGURES = {", 'FIGURES = {"bias": bias.FIGURE,')
     clone.configure(regimes=POLYNOMIAL | {"kernel": "bridge", "points": 128}, filters="truncated", **SMALL)
     clone.snakemake()
     assert set(clone.table("rates")["filter"]) == {"truncated"}

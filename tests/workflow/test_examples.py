@@ -41,18 +41,11 @@ def test_the_data_set_example(clone):
 def test_the_published_target_writes_ours_beside_theirs(clone):
     # Two repetitions, in two batches: the rows' agreement has its own test.
     clone.edit("studies/published/__init__.py", "REPETITIONS = 100", "REPETITIONS = 2")
-    clone.edit("pipeline/plan.py", "PUBLISHED_BATCH_SIZE = 25", "PUBLISHED_BATCH_SIZE = 1")
+    rules = clone.folder / "workflow/rules/data.smk"
+    rules.write_text(rules.read_text().replace("PUBLISHED_BATCH = 25", "PUBLISHED_BATCH = 1"))
     clone.snakemake("published")
     table = clone.table("published")
     assert len(table) == 15
     assert (table["our_rmse"] / table["rmse"]).between(0.3, 3).all()
     assert (table["our_rmse_sd"] > 0).all()
     assert (clone.folder / "results/figures/published.png").exists()
-
-
-def test_braces_in_a_data_set_s_name_are_no_wildcard(clone):
-    dataset = {"name": "a{b}", "path": "sklearn:diabetes", "target": "target"}
-    clone.configure(audit=False, filters="cutoff", datasets=[dataset])
-    clone.snakemake()
-    assert set(clone.table("datasets")["dataset"]) == {"a{b}"}
-    assert (clone.folder / "results/figures/datasets-a%7Bb%7D.png").exists()

@@ -6,15 +6,12 @@ import zipfile
 
 import pytest
 from support import ROOT
+from thresholded_spectral.pipeline.digests import PACKAGE
 
-from thresholded_spectral.figures import figure_names
-from thresholded_spectral.pipeline import stages
-from thresholded_spectral.pipeline.digests import PACKAGE, code_files
-from thresholded_spectral.pipeline.jobs import Step
-from thresholded_spectral.studies.audit import STUDIES
+from thresholded_spectral.commands.digests import PACKAGE, dependencies
 
 LAYERS = ["arrays", "errors", "method", "config", "estimators", "model", "theory", "simulation", "analysis"]
-LAYERS += ["studies", "figures", "pipeline", "cli", "__main__"]
+LAYERS += ["studies", "figures", "commands", "cli", "__main__"]
 
 
 def imports(path):
@@ -48,20 +45,32 @@ def test_the_wheel_runs_in_an_empty_folder(tmp_path):
 
 def test_each_layer_imports_only_those_before_it():
     for place, layer in enumerate(LAYERS):
-        for path in code_files(layer):
+        for path in (*PACKAGE.glob(f"{layer}.py"), *PACKAGE.glob(f"{layer}/**/*.py")):
             assert {name.split(".")[0] for name in imports(path)} <= set(LAYERS[: place + 1]), path
             assert not re.search(r"^\s*(from|import) snakemake", path.read_text(), re.MULTILINE)
 
 
-STEPS = [step for step in vars(stages).values() if isinstance(step, Step)]
-STEPS += [*map(stages.audit_step, STUDIES), *map(stages.plot_step, figure_names())]
+@pytest.mark.parametrize(
+    ("entry", "covered", "left_out"),
+    [
+        ("commands.simulate:fit", {"regimes.py", "filters.py", "numpy", "scipy"}, {"bounds.py", "rates.py"}),
+        ("commands.simulate:generate", {"sampling.py", "numpy"}, {"solver.py", "theorems.py"}),
+        ("commands.analyse:analyse", {"verdicts.py", "tabulate", "pandas"}, {"canvas.py", "matplotlib"}),
+        ("commands.audit:inequalities", {"bounds.py", "proof.py"}, {"gram.py"}),
+        ("commands.present:report", {"style.css", "report.html", "jinja2"}, {"bounds.py"}),
+        ("commands.data:fit_published", {"published-tables.csv", "scikit-learn"}, {"table.py"}),
+    ],
+)
+def test_a_digest_follows_from_the_imports(entry, covered, left_out):
+    files, libraries = dependencies(entry)
+    names = {path.name for path in files} | libraries
+    assert covered <= names
+    assert not left_out & names
 
 
-@pytest.mark.parametrize("step", STEPS, ids=lambda step: "-".join([step.function, *step.code[-1:]]))
-def test_a_step_s_digest_covers_the_code_that_it_uses(step):
-    covered = {path for entry in step.code for path in code_files(entry)}
-    used = {name for path in covered for name in imports(path)}
-    # The config reaches a job as resolved settings, and jobs.py only passes them on.
-    used = {name for name in used if not name.startswith(("config", "errors", "pipeline.jobs"))}
-    missing = {path for name in used for path in code_files(name.replace(".", "/"))} - covered
-    assert not {path.relative_to(PACKAGE) for path in missing}
+@pytest.mark.parametrize("module", ["simulation.repetitions", "figures.report.page", "studies.audit.gram"])
+def test_a_digest_covers_all_that_python_loads(module):
+    script = f"import sys, thresholded_spectral.{module}; print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
+    paths = {PACKAGE.parent / f"{name.replace('.', '/')}.py" for name in loaded.split()}
+    assert {path for path in paths if path.exists()} <= dependencies(module)[0]

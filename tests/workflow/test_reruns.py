@@ -38,7 +38,7 @@ def test_adding_reordering_touching_and_moving(clone):
     clone.folder = clone.folder.rename(clone.folder.with_name("moved"))
     assert clone.pending("tables") == {}
     configure(clone, POLYNOMIAL, EXPONENTIAL, filters=["tikhonov", "landweber"])
-    for path in (clone.folder / "results/work/manifests").iterdir():
+    for path in (clone.folder / "results/work").rglob("*.json"):
         path.touch()
     assert clone.pending("tables").keys() == {"analyse", "provenance"}
 
@@ -52,6 +52,8 @@ def test_edits_rerun_their_own_stage_and_removed_regimes_disappear(clone):
 
     clone.edit("figures/sparsity.py", '"mean support"', '"support"')
     assert clone.pending() == {"plot_sparsity": 1, "write_report": 1}
+    clone.edit("theory/bounds.py", "class Bounds:", "class Bounds:  # The proof's.")
+    assert clone.pending() == {"plot_sparsity": 1, "write_report": 1}
     original = spectrum.read_text()
     spectrum.write_text(original.replace("0.5", "0.6"))
     assert clone.pending()["fit"] == 1
@@ -63,7 +65,7 @@ def test_edits_rerun_their_own_stage_and_removed_regimes_disappear(clone):
     figures = clone.folder / "results/figures"
     assert (figures / "convergence-theorem-1.7.svg").exists()
     configure(clone, POLYNOMIAL, tunings="calibrated", figures={"formats": "svg"})
-    assert "Fitting" not in clone.snakemake()
+    assert "rule fit:" not in clone.snakemake()
     assert set(clone.table("rates")["regime"]) == {"poly"}
     assert sorted(path.name for path in figures.iterdir()) == [
         "convergence-theorem-1.5.svg",
@@ -98,17 +100,16 @@ def test_a_killed_run_resumes_to_the_numbers_of_a_run_on_one_core(clone):
     configure(clone, POLYNOMIAL, EXPONENTIAL, repetitions=250)
     clone.snakemake("tables", "--cores", 1)
     expected, results = numbers(clone), clone.folder / "results"
-    assert len(list(results.glob("work/fits/poly/*"))) == 3
+    assert len(list(results.glob("work/fits/poly/*/*.npz"))) == 3
     shutil.rmtree(results)
 
     process = clone.start("snakemake", "--cores", 2, "tables", start_new_session=True)
-    while not list(results.glob("work/fits/*/[!.]*")):
+    while not list(results.glob("work/fits/*/*/*.npz")):
         assert process.poll() is None
         time.sleep(0.02)
     os.killpg(process.pid, signal.SIGKILL)
     process.communicate()
     assert not (results / "curves.csv").exists()
-    clone.snakemake("--unlock")
     clone.command("run", "tables")
     assert numbers(clone) == expected
 

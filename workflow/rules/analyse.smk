@@ -1,24 +1,47 @@
-# One rule for each job that writes tables: analyse, example, audit_*, published_table and join_datasets;
-# and for provenance.json and the report.
-for job in files.jobs("tabulate.", "record.", "present.report"):
+rule analyse:
+    """From one row a repetition to curves, rates and verdicts."""
+    input:
+        settings=ancient(WORK_FILES.regimes_file(REQUEST.regimes)),
+        eigensystems=ancient(WORK_FILES.eigensystems(REQUEST.regimes)),
+        fits=ancient(WORK_FILES.fits),
+        cleared=CLEARED,
+        stamp=stamp("analyse", "commands.simulate", "commands.analyse:analyse"),
+    output:
+        repetitions=RESULTS / "repetitions.csv",
+        curves=RESULTS / "curves.csv",
+        rates=RESULTS / "rates.csv",
+        regimes=RESULTS / "regimes.csv",
+        rates_tex=RESULTS / "rates.tex",
+        summary=RESULTS / "summary.txt",
+    log:
+        LOGS / "analyse.log",
+    # Above the plots, which are short and so keep every core busy to the end.
+    priority: 2
+    resources:
+        **LONG_JOB,
+    shell:
+        "{COMMANDS}.analyse analyse --settings {input.settings:q} --eigensystems {input.eigensystems:q}"
+        " --fits {input.fits:q} --repetitions {output.repetitions:q} --curves {output.curves:q}"
+        " --rates {output.rates:q} --regimes {output.regimes:q}"
+        " --rates-tex {output.rates_tex:q} --summary {output.summary:q}"
+        " --stamp {input.stamp:q} 2>&1 | tee {log:q}"
 
-    rule:
-        name:
-            job.name
-        input:
-            files.inputs(job),
-        output:
-            files.outputs(job),
-        log:
-            files.log(job.name),
-        # Above the plots, which are short and so keep every core busy to the end.
-        priority: 1
-        threads: 1
-        resources:
-            python=sys.executable,
-            mem_mb=2000,
-            runtime=120,
-        message:
-            "Writing " + ", ".join(job.outputs)
-        shell:
-            RUN_MANIFEST
+
+rule example:
+    """One small sample of the first regime, to show how the estimator works."""
+    input:
+        settings=ancient(WORK_FILES.regimes_file(REQUEST.regimes[:1])),
+        eigensystems=ancient(WORK_FILES.eigensystems(REQUEST.regimes[:1])),
+        cleared=CLEARED,
+        stamp=stamp("example", "commands.analyse:example"),
+    output:
+        fits=RESULTS / "example_fits.csv",
+        coefficients=RESULTS / "example_coefficients.csv",
+    log:
+        LOGS / "example.log",
+    resources:
+        **SHORT_JOB,
+    shell:
+        "{COMMANDS}.analyse example --settings {input.settings:q} --eigensystems {input.eigensystems:q}"
+        " --fits {output.fits:q} --coefficients {output.coefficients:q}"
+        " --stamp {input.stamp:q} 2>&1 | tee {log:q}"

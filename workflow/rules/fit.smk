@@ -1,56 +1,23 @@
+EIGENSYSTEMS = {
+    WORK_FILES.regime_folder(regime).name: WORK_FILES.eigensystems([regime]) for regime in REQUEST.regimes
+}
+
+
 rule fit:
+    """Fit every filter and tuning of a regime to a batch of samples, and measure error and support."""
     input:
-        ancient(files.manifest_pattern),
-        ancient(files.needed_by),
+        settings=ancient(WORK / "fits/{name}/{key}/settings.json"),
+        eigensystems=ancient(lambda wildcards: EIGENSYSTEMS[wildcards.key]),
+        draws=ancient(WORK / "draws/{draws}/{first}-{stop}.{round}.npz"),
     output:
-        files.path("work/fits/{name}/{digest}.npy"),
+        fits=WORK / "fits/{name}/{key}/{first}-{stop}-{draws}.{round}.npz",
     log:
-        files.log("fit/{name}-{digest}"),
+        LOGS / "fit/{name}-{key}-{first}-{stop}-{draws}.{round}.log",
     # Above `generate`, so that temporary draws do not pile up.
     priority: 3
-    threads: 1
     resources:
-        python=sys.executable,
-        mem_mb=2000,
-        runtime=120,
-    message:
-        "Fitting {wildcards.name}"
+        **LONG_JOB,
     shell:
-        RUN_MANIFEST
-
-
-rule fit_dataset:
-    input:
-        ancient(files.manifest_pattern),
-    output:
-        files.path("work/datasets/{name}/{digest}/datasets.csv"),
-        files.path("work/datasets/{name}/{digest}/dataset_spectra.csv"),
-    log:
-        files.log("fit_dataset/{name}-{digest}"),
-    threads: 1
-    resources:
-        python=sys.executable,
-        mem_mb=4000,
-        runtime=240,
-    message:
-        "Fitting the data set {wildcards.name}"
-    shell:
-        RUN_MANIFEST
-
-
-rule fit_published:
-    input:
-        ancient(files.manifest_pattern),
-    output:
-        files.path("work/published/{digest}.csv"),
-    log:
-        files.log("fit_published/{digest}"),
-    threads: 1
-    resources:
-        python=sys.executable,
-        mem_mb=1000,
-        runtime=30,
-    message:
-        "Fitting a batch of the published table"
-    shell:
-        RUN_MANIFEST
+        "{COMMANDS}.simulate fit --settings {input.settings:q} --eigensystems {input.eigensystems:q}"
+        " --draws {input.draws:q} --first {wildcards.first} --stop {wildcards.stop} --fits {output.fits:q}"
+        " 2>&1 | tee {log:q}"

@@ -1,39 +1,33 @@
-# A digest in a path covers the job's settings and code, so these rules ignore their inputs' times.
+# A key in a path covers the settings and the code, so such files are inputs whose times are ignored.
 
 
 rule decompose:
+    """The eigenvalues and eigenfunctions of a real kernel. Other spectra have the cosines."""
     input:
-        ancient(files.manifest_pattern),
+        settings=ancient(WORK / "kernels/{key}/settings.json"),
     output:
-        files.path("work/kernels/{digest}.npz"),
+        eigensystem=WORK / "kernels/{key}/eigensystem.npz",
     log:
-        files.log("decompose/{digest}"),
-    threads: 1
+        LOGS / "decompose/{key}.log",
+    priority: 3
     resources:
-        python=sys.executable,
-        mem_mb=1500,
-        runtime=20,
-    message:
-        "Decomposing a kernel"
+        **SHORT_JOB,
     shell:
-        RUN_MANIFEST
+        "{COMMANDS}.simulate decompose --settings {input.settings:q} --eigensystem {output.eigensystem:q}"
+        " 2>&1 | tee {log:q}"
 
 
 rule generate:
+    """Exact samples of each size, for a batch of repetitions. Regimes with the same X share them."""
     input:
-        ancient(files.manifest_pattern),
-        ancient(files.needed_by),
+        settings=ancient(WORK / "draws/{draws}/settings.json"),
     output:
-        temp(files.path("work/draws/{name}/{digest}.npy")),
+        draws=temp(WORK / "draws/{draws}/{first}-{stop}.{round}.npz"),
     log:
-        files.log("generate/{name}-{digest}"),
+        LOGS / "generate/{draws}-{first}-{stop}.{round}.log",
     priority: 2
-    threads: 1
     resources:
-        python=sys.executable,
-        mem_mb=1000,
-        runtime=20,
-    message:
-        "Drawing samples for {wildcards.name}"
+        **SHORT_JOB,
     shell:
-        RUN_MANIFEST
+        "{COMMANDS}.simulate generate --settings {input.settings:q} --first {wildcards.first}"
+        " --stop {wildcards.stop} --draws {output.draws:q} 2>&1 | tee {log:q}"

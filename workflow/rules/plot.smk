@@ -1,28 +1,76 @@
-# One rule for each module of thresholded_spectral.figures.
-for job in files.jobs("present.plot"):
-    described = files.description(job)
+from dataclasses import asdict
+
+from thresholded_spectral.figures.catalogue import FIGURES
+
+FORMATS = REQUEST.figures.formats
+ASKED_FOR = {"experiment": REQUEST.regimes, "audit": REQUEST.audit, "datasets": REQUEST.datasets}
+SHEETS = {
+    name: sheets
+    for name, figure in FIGURES.items()
+    if ASKED_FOR.get(figure.target, True) and (sheets := figure.sheets(REQUEST))
+}
+IN_REPORT = [name for name in SHEETS if FIGURES[name].target in ASKED_FOR]
+
+
+def images(name, formats=tuple(dict.fromkeys([*FORMATS, "png"]))):
+    """The report embeds a PNG of each sheet, so one that was not asked for is a work file."""
+    return [
+        (RESULTS if suffix in FORMATS else WORK) / f"figures/{sheet.stem}.{suffix}"
+        for sheet in SHEETS[name]
+        for suffix in formats
+    ]
+
+
+def tables_of(*names):
+    return list(dict.fromkeys(RESULTS / f"{table}.csv" for name in names for table in FIGURES[name].tables))
+
+
+# plot_convergence, plot_sparsity and so on: one rule for each figure of the catalogue.
+for name in SHEETS:
 
     rule:
         name:
-            job.name
+            f"plot_{name}"
         input:
-            files.inputs(job),
+            tables=tables_of(name),
+            sheets=ancient(WORK_FILES.settings_file([asdict(sheet) for sheet in SHEETS[name]])),
+            stamp=stamp(f"plot_{name}", "commands.present:plot", f"figures.{name}"),
         output:
-            [
-                report(path, caption="../report/figure.rst", category=described["category"])
-                for path in files.outputs(job)
+            images=[
+                report(path, caption="../report/figure.rst", category=FIGURES[name].target.capitalize())
+                for path in images(name)
             ],
         log:
-            files.log(job.name),
-        threads: 1
+            LOGS / f"plot_{name}.log",
         resources:
-            python=sys.executable,
-            mem_mb=1000,
-            runtime=30,
+            **SHORT_JOB,
         params:
-            title=described["title"],
-            caption=described["caption"],
-        message:
-            "Plotting: {params.title}"
+            module=f"thresholded_spectral.figures.{name}",
+            width=REQUEST.figures.width,
+            title=FIGURES[name].title,
+            caption=FIGURES[name].caption,
         shell:
-            RUN_MANIFEST
+            "{COMMANDS}.present plot --module {params.module} --tables {input.tables:q}"
+            " --sheets {input.sheets:q} --width {params.width} --images {output.images:q}"
+            " --stamp {input.stamp:q} 2>&1 | tee {log:q}"
+
+
+rule write_report:
+    input:
+        provenance=RESULTS / "provenance.json",
+        tables=[*tables_of(*IN_REPORT), *([RESULTS / "regimes.csv"] if REQUEST.regimes else [])],
+        images=[path for name in IN_REPORT for path in images(name, ["png"])],
+        contents=ancient(
+            WORK_FILES.settings_file({name: [sheet.stem for sheet in SHEETS[name]] for name in IN_REPORT})
+        ),
+        stamp=stamp("write_report", "commands.present:report"),
+    output:
+        page=RESULTS / "report.html",
+    log:
+        LOGS / "write_report.log",
+    resources:
+        **SHORT_JOB,
+    shell:
+        "{COMMANDS}.present report --provenance {input.provenance:q} --tables {input.tables:q}"
+        " --images {input.images:q} --contents {input.contents:q} --page {output.page:q}"
+        " --stamp {input.stamp:q} 2>&1 | tee {log:q}"

@@ -1,28 +1,35 @@
+def tables_and_figures(target):
+    names = [name for name in SHEETS if FIGURES[name].target == target]
+    return [RESULTS / "provenance.json", *tables_of(*names), *flatten(map(images, names))]
+
+
 rule tables:
     """The main experiment's tables, without figures."""
     input:
-        files.outputs(files.plan.provenance, *files.jobs("tabulate.experiment")),
+        rules.provenance.output,
+        rules.analyse.output if REQUEST.regimes else [],
 
 
 rule experiment:
     """The main experiment's tables and figures."""
     input:
-        files.target("experiment"),
+        rules.tables.input,
+        tables_and_figures("experiment"),
 
 
 rule audit:
     """The audit's tables and figures."""
     input:
-        files.target("audit"),
-
-
-rule published:
-    """The table of Guo, Fan and Zhou (2016), reproduced. It is not part of the default run."""
-    input:
-        files.target("published"),
+        tables_and_figures("audit"),
 
 
 rule datasets:
     """The tables and figures of the config's data sets."""
     input:
-        files.target("datasets"),
+        tables_and_figures("datasets"),
+
+
+rule published:
+    """The table of Guo, Fan and Zhou (2016), reproduced. It is not part of the default run."""
+    input:
+        tables_and_figures("published"),

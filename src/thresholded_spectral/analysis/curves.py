@@ -26,23 +26,17 @@ class Series:
     blocks: Integers
 
 
-def split_series(schedule: Schedule, rows: np.ndarray) -> Iterator[Series]:
-    """The simulation's rows, in the order of the regime's filters and tunings."""
-    rows = rows[np.lexsort((rows["repetition"], rows["m"]))]
+def split_series(schedule: Schedule, fits: pd.DataFrame) -> Iterator[Series]:
+    """The fits, in the order of the regime's filters and tunings."""
+    runs = dict(iter(fits.sort_values(["m", "repetition"]).groupby(["filter", "tuning"])))
     for name in schedule.settings.filters:
         for tuning in schedule.settings.tunings:
-            own = rows[(rows["filter"] == name.encode()) & (rows["tuning"] == tuning.encode())]
-            if len(own):
-                own = own.reshape(-1, schedule.settings.repetitions)
-                yield Series(
-                    name,
-                    tuning,
-                    own["m"][:, 0],
-                    own["error"],
-                    own["nonzero"],
-                    own["last_index"],
-                    own["block"],
+            if (own := runs.get((name, tuning))) is not None:
+                columns = (
+                    own[column].to_numpy().reshape(-1, schedule.settings.repetitions)
+                    for column in ("error", "nonzero", "last_index", "block")
                 )
+                yield Series(name, tuning, own["m"].unique(), *columns)
 
 
 def root_mean_square(errors: Floats) -> Floats:

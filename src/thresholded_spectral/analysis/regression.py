@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from thresholded_spectral.analysis.slopes import decay_rate, slope_weights
-from thresholded_spectral.config import RegimeSettings
+from thresholded_spectral.config.regimes import RegimeSettings
 from thresholded_spectral.simulation.repetitions import solver_tolerance
 
 KEYS = ["regime", "filter", "tuning"]

@@ -45,7 +45,7 @@ def verdict_table(rates: pd.DataFrame) -> pd.DataFrame:
     )
 
 
-def summary(rates: pd.DataFrame) -> str:
+def summary_text(rates: pd.DataFrame) -> str:
     return f"{plain_table(verdict_table(rates))}\n\n{notes_text(numbered_reasons(rates)[1])}\n"
 
 

@@ -1,54 +1,37 @@
-"""A regime's tables, and how tables are stored."""
+"""A regime's tables."""
 
 import math
-from collections.abc import Iterable, Mapping
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from thresholded_spectral.analysis.curves import curve_table, split_series
+from thresholded_spectral.analysis.curves import curve_table, repetition_table, split_series
 from thresholded_spectral.analysis.rates import rate_row
-from thresholded_spectral.simulation.repetitions import simulate
+from thresholded_spectral.analysis.storage import SIZE_COLUMNS, Tables
+from thresholded_spectral.simulation.repetitions import fit_repetitions
 from thresholded_spectral.theory.schedule import Schedule
 
-Tables = dict[str, pd.DataFrame]
 
-# Read as they stand: a regime may be named NA or 0.50, and a float cannot hold every size.
-TEXT_COLUMNS = ("regime", "tuning", "theorem", "dataset")
-SIZE_COLUMNS = ("window_from", "window_to", "first_nonzero")
-
-
-def analyse(schedule: Schedule, rows: np.ndarray) -> Tables:
-    curves, rates = [], []
-    for series in split_series(schedule, rows):
+def analyse_regime(schedule: Schedule, fits: pd.DataFrame) -> Tables:
+    """`fits` has one row for each size, filter, tuning and repetition, in any order."""
+    repetitions, curves, rates = [], [], []
+    for series in split_series(schedule, fits):
+        repetitions.append(repetition_table(schedule, series))
         curves.append(curve_table(schedule, series))
         rates.append(rate_row(schedule, series, curves[-1]))
     return {
+        "repetitions": pd.concat(repetitions, ignore_index=True),
         "curves": pd.concat(curves, ignore_index=True),
-        "rates": pd.DataFrame(rates).astype(dict.fromkeys(SIZE_COLUMNS, "Int64")),
+        "rates": pd.DataFrame(rates).astype({name: "Int64" for name in SIZE_COLUMNS if name in rates[0]}),
         "regimes": pd.DataFrame([_regime_row(schedule)]),
     }
 
 
 def run_experiment(schedule: Schedule, in_full: bool = False) -> Tables:
     """Draw, fit and analyse one regime in this process."""
-    return analyse(schedule, simulate(schedule, range(schedule.settings.repetitions), in_full=in_full))
-
-
-def joined(parts: Iterable[Mapping[str, pd.DataFrame]]) -> Tables:
-    parts = list(parts)
-    return {name: pd.concat([part[name] for part in parts], ignore_index=True) for name in parts[0]}
-
-
-def write_table(table: pd.DataFrame, path: Path) -> None:
-    table.to_csv(path, index=False, float_format="%.12g", lineterminator="\n")
-
-
-def read_table(path: Path) -> pd.DataFrame:
-    types = dict.fromkeys(TEXT_COLUMNS, "str") | dict.fromkeys(SIZE_COLUMNS, "Int64")
-    return pd.read_csv(path, dtype=types, keep_default_na=False, na_values=[""])
+    fits = fit_repetitions(schedule, range(schedule.settings.repetitions), in_full=in_full)
+    return analyse_regime(schedule, pd.DataFrame(fits))
 
 
 def _regime_row(schedule: Schedule) -> dict[str, Any]:

@@ -46,8 +46,10 @@ def _refuse_too_many(entries: tuple[RegimeEntry, ...], limit: int) -> None:
 
 
 def _folder(path: str) -> str:
-    if not path.strip() or any(character in path for character in "{}\n\0"):
-        raise ValueError("Name a folder, without braces: Snakemake reads them as wildcards.")
+    if not path.strip() or any(character in path for character in "{}<>\n\0"):
+        raise ValueError(
+            "Name a folder, without braces or angle brackets: Snakemake reads them as variables."
+        )
     folder = Path(path).expanduser()
     if any(part.is_file() for part in (folder, *folder.parents)):
         raise ValueError(f"{path!r} is a file, or lies in one. Name a folder.")
@@ -149,6 +151,11 @@ class Config(Section):
         if not (self.regimes or self.audit or self.datasets):
             raise ValueError("There is nothing to run. Add 'regimes' or 'datasets', or switch 'audit' on.")
         return self
+
+    @property
+    def input_files(self) -> list[Path]:
+        paths = [*(entry.eigenvalues_file for entry in self.regimes), *(each.path for each in self.datasets)]
+        return [Path(path).expanduser() for path in paths if path]
 
     @cached_property
     def experiment_regimes(self) -> list[RegimeSettings]:

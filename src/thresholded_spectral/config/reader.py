@@ -1,6 +1,7 @@
 """From YAML files and `--config` values to a `Config`, or to one message that says what to mend."""
 
 from collections.abc import Iterable, Mapping
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +16,7 @@ from thresholded_spectral.config.model import Config
 from thresholded_spectral.errors import InputError
 
 DEFAULT_FILE = Path("config/config.yaml")
+KEYS = tuple(Config.model_fields)
 MAX_PROBLEMS_SHOWN = 5
 ENTRY_KINDS = {"regimes": "regime", "datasets": "data set"}
 
@@ -41,12 +43,32 @@ def load_config(files: Iterable[str | Path] = (), overrides: Mapping[str, Any] |
     return validate(_merged(values, overrides or {}))
 
 
+def imported_config(values: Mapping[str, Any]) -> Config:
+    """The packaged config under an importing workflow's, whose own keys are left to it.
+
+    A key that is nearly one of ours is taken for a slip, and refused.
+    """
+    ours = {key: value for key, value in values.items() if get_close_matches(str(key), KEYS, cutoff=0.8)}
+    return validate(_merged(_read(bundled(DEFAULT_FILE)), ours))
+
+
 def validate(values: Mapping[str, Any]) -> Config:
     try:
         return Config.model_validate(values)
     except ValidationError as error:
         problems = list(dict.fromkeys(_describe(details, values) for details in error.errors()))
         raise InputError("\n".join(problems[:MAX_PROBLEMS_SHOWN])) from None
+
+
+def parse_overrides(overrides: Iterable[str]) -> dict[str, Any]:
+    """The words after `--config`."""
+    values: dict[str, Any] = {}
+    for entry in overrides:
+        key, separator, text = entry.partition("=")
+        if not separator:
+            raise InputError(f"--config takes KEY=VALUE, not {key!r}. Put targets before --config.")
+        values = _merged(values, {key.strip(): parse_value(key, text)})
+    return values
 
 
 def parse_value(key: str, text: str) -> Any:

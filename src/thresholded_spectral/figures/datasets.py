@@ -5,13 +5,11 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any
 
 from thresholded_spectral.figures.base.panels import CLAIMED, where
-from thresholded_spectral.figures.base.sheet import Figure, Sheet, Tables
+from thresholded_spectral.figures.base.sheet import Figure, Sheet, Tables, file_stem
 
 if TYPE_CHECKING:
     from thresholded_spectral.figures.base.canvas import Canvas
 
-# Snakemake would read braces in a file's name as a wildcard.
-NO_BRACES = str.maketrans({"{": "%7B", "}": "%7D"})
 CHOICE: dict[str, Any] = {
     "label": "sparsest within 1 standard error",
     "color": "black",
@@ -57,8 +55,8 @@ FIGURE = Figure(
         "kernel ridge, further empirical features add nothing. Errors far above the first are cut off."
     ),
     tables=("datasets",),
-    sheets=lambda config: [
-        Sheet(f"datasets-{entry.name.translate(NO_BRACES)}", subject=entry.name) for entry in config.datasets
+    sheets=lambda request: [
+        Sheet(f"datasets-{file_stem(entry.name)}", subject=entry.name) for entry in request.datasets
     ],
     draw=draw,
     target="datasets",

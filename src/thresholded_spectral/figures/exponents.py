@@ -12,12 +12,12 @@ from thresholded_spectral.figures.base.panels import (
 from thresholded_spectral.figures.base.sheet import Figure, Sheet, Tables
 
 if TYPE_CHECKING:
-    from thresholded_spectral.config import Config
+    from thresholded_spectral.config.request import Request
     from thresholded_spectral.figures.base.canvas import Canvas
 
 
-def sheets(config: Config) -> list[Sheet]:
-    firsts = {(regime.alpha, regime.beta): regime for regime in reversed(config.audit_regimes)}
+def sheets(request: Request) -> list[Sheet]:
+    firsts = {(regime.alpha, regime.beta): regime for regime in reversed(request.audit)}
     return [
         Sheet(f"exponents-alpha{alpha:.15g}" if alpha else f"exponents-beta{beta:.15g}", subject=regime.name)
         for (alpha, beta), regime in firsts.items()

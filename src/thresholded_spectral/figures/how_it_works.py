@@ -55,6 +55,6 @@ FIGURE = Figure(
     "noise is ±σ, which puts the labels on two curves. The estimator projects the data on the empirical "
     "features, shrinks each projection by γ/2, drops those that reach zero, and filters the rest.",
     tables=("example_fits", "example_coefficients"),
-    sheets=lambda config: [Sheet("how-it-works")],
+    sheets=lambda request: [Sheet("how-it-works")],
     draw=draw,
 )

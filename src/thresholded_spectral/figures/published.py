@@ -52,7 +52,7 @@ FIGURE = Figure(
         "errors, plus the tables' rounding."
     ),
     tables=("published",),
-    sheets=lambda config: [Sheet("published")],
+    sheets=lambda request: [Sheet("published")],
     draw=draw,
     target="published",
 )

@@ -13,13 +13,13 @@ from thresholded_spectral.figures.base.panels import (
 from thresholded_spectral.figures.base.sheet import Figure, Sheet, Tables, paginate
 
 if TYPE_CHECKING:
-    from thresholded_spectral.config import Config
+    from thresholded_spectral.config.request import Request
     from thresholded_spectral.figures.base.canvas import Canvas
 
 
-def sheets(config: Config) -> list[Sheet]:
+def sheets(request: Request) -> list[Sheet]:
     names: dict[str, list[str]] = {}
-    for regime in config.experiment_regimes:
+    for regime in request.regimes:
         for tuning in regime.tunings:
             if regime.decay != "general" and tuning != "unthresholded":
                 names.setdefault(tuning, []).append(regime.name)

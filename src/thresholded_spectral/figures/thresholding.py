@@ -13,12 +13,12 @@ from thresholded_spectral.figures.base.panels import (
 from thresholded_spectral.figures.base.sheet import Figure, Sheet, Tables
 
 if TYPE_CHECKING:
-    from thresholded_spectral.config import Config
+    from thresholded_spectral.config.request import Request
     from thresholded_spectral.figures.base.canvas import Canvas
 
 
-def sheets(config: Config) -> list[Sheet]:
-    names = tuple(regime.name for regime in config.audit_regimes)
+def sheets(request: Request) -> list[Sheet]:
+    names = tuple(regime.name for regime in request.audit)
     return [Sheet(f"thresholding-{subject}", names, subject) for subject in ("error", "support")]
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from thresholded_spectral.arrays import Floats
-from thresholded_spectral.config import RegimeSettings
+from thresholded_spectral.config.regimes import RegimeSettings
 from thresholded_spectral.model.spectrum import log_decay
 
 # Finitely many eigenvalues meet any decay with some D₁ and D₂. So a spectrum "plainly" fails only if the

@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from thresholded_spectral.arrays import Floats
-from thresholded_spectral.config import RegimeSettings
+from thresholded_spectral.config.regimes import RegimeSettings
 from thresholded_spectral.model.decay import fit_decay
 from thresholded_spectral.model.eigensystem import CosineSystem, Eigensystem
 from thresholded_spectral.model.formula import evaluate

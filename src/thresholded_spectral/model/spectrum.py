@@ -3,7 +3,7 @@
 import numpy as np
 
 from thresholded_spectral.arrays import Floats
-from thresholded_spectral.config import RegimeSettings
+from thresholded_spectral.config.regimes import RegimeSettings
 from thresholded_spectral.model.formula import evaluate
 
 

@@ -17,9 +17,6 @@ PROBES = 4
 STACK = 2**16
 
 MEASURES = np.dtype([("error", float), ("nonzero", np.int32), ("last_index", np.int32), ("block", np.int32)])
-ROW = np.dtype(
-    [("filter", "S24"), ("tuning", "S24"), ("m", np.int64), ("repetition", np.int32), *MEASURES.descr]
-)
 
 
 def solver_tolerance(size: int) -> float:
@@ -95,18 +92,21 @@ def fit(regime: Regime, size: int, draws: Floats, estimators: Sequence[Estimator
     return measures
 
 
-def simulate(
-    schedule: Schedule, repetitions: range, draws: Iterable[Floats] | None = None, in_full: bool = False
-) -> np.ndarray:
-    """One ROW for each size, filter, tuning and repetition.
+def fit_repetitions(
+    schedule: Schedule,
+    repetitions: range,
+    draws: Iterable[tuple[int, Floats]] | None = None,
+    in_full: bool = False,
+) -> dict[str, np.ndarray]:
+    """The columns of a table with one row for each size, filter, tuning and repetition.
 
-    `draws`, if made already, are one array for each size. `in_full` decomposes the whole operator.
+    `draws`, if made already, are sizes with their arrays. `in_full` decomposes the whole operator.
     """
     regime = schedule.regime
     if draws is None:
-        draws = (draw(schedule.settings, size, repetitions) for size in schedule.sizes)
+        draws = ((size, draw(schedule.settings, size, repetitions)) for size in schedule.sizes)
     parts = []
-    for size, drawn in zip(schedule.sizes, draws, strict=True):
+    for size, drawn in draws:
         estimators = schedule.estimators(size)
         if not estimators:
             continue
@@ -116,9 +116,17 @@ def simulate(
             else fit(regime, size, drawn, estimators)
         )
         for estimator, measures in zip(estimators, fitted, strict=True):
-            rows = np.zeros(len(repetitions), ROW)
-            rows["filter"], rows["tuning"] = estimator.filter.name, estimator.tuning
-            rows["m"], rows["repetition"] = size, repetitions
-            rows[list(MEASURES.names or ())] = measures
-            parts.append(rows)
-    return np.concatenate(parts)
+            keys = {
+                "regime": regime.settings.name,
+                "filter": estimator.filter.name,
+                "tuning": estimator.tuning,
+            }
+            part = {name: np.full(len(drawn), value) for name, value in (keys | {"m": size}).items()}
+            parts.append(
+                part | {"repetition": repetitions} | {name: measures[name] for name in MEASURES.names or ()}
+            )
+    return (
+        {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+        if parts
+        else {"regime": np.array([])}
+    )

@@ -6,12 +6,21 @@ from dataclasses import dataclass
 import numpy as np
 
 from thresholded_spectral.arrays import Floats
-from thresholded_spectral.config import RegimeSettings
+from thresholded_spectral.config.regimes import RegimeSettings
 from thresholded_spectral.model.regime import Regime
 
 # NumPy's binomial has wrong tails near a mean of 10^18. Drawing on finer cells and pooling them is the
 # same law, and keeps every mean under 10^18 / 4096.
 MIN_CELLS = 4096
+
+
+@dataclass(frozen=True)
+class Source:
+    """All of a regime's settings that its draws depend on."""
+
+    seed: int
+    points: int
+    noise_kind: str
 
 
 @dataclass(frozen=True)
@@ -29,7 +38,7 @@ def generator(seed: int, points: int, size: int, repetition: int) -> np.random.G
     return np.random.default_rng(np.random.SeedSequence(seed, spawn_key=key))
 
 
-def draw(settings: RegimeSettings, size: int, repetitions: Iterable[int]) -> Floats:
+def draw(settings: Source | RegimeSettings, size: int, repetitions: Iterable[int]) -> Floats:
     """Counts n_q and sums s_q of unit noise, with shape (repetitions, 2, points).
 
     They depend on the seed, Q, m, the repetition and the kind of noise, and on nothing else.

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from thresholded_spectral.analysis.tables import Tables
+from thresholded_spectral.analysis.storage import Tables
 from thresholded_spectral.model.eigensystem import grid
 from thresholded_spectral.simulation.sampling import label
 from thresholded_spectral.simulation.solver import solve

@@ -81,9 +81,9 @@ class Theorem(ABC):
 
 
 class PolynomialTheorem(Theorem):
-    def __init__(self, regime: Regime, alpha: float) -> None:
+    def __init__(self, regime: Regime) -> None:
         super().__init__(regime)
-        self.alpha = alpha
+        self.alpha = alpha = regime.settings.alpha or math.nan
         self.regularization_exponent = polynomial_regularization_exponent(alpha, self.r)
         self.theta = (self.r + 0.5 - 1 / (2 * alpha)) / self.mu
         self.log_power = max(self.r + 2, 2.5)
@@ -101,9 +101,10 @@ class PolynomialTheorem(Theorem):
 class TwoExponentTheorem(PolynomialTheorem):
     """(37) to (40): D₁ i^-α₁ ≤ λ_i ≤ D₂ i^-α₂."""
 
-    def __init__(self, regime: Regime, alpha: float, alpha_lower: float) -> None:
-        super().__init__(regime, alpha)
-        r, loss = self.r, 2 * alpha_lower * (self.r - 1)
+    def __init__(self, regime: Regime) -> None:
+        super().__init__(regime)
+        r, alpha = self.r, self.alpha
+        loss = 2 * (regime.settings.alpha_lower or alpha) * (r - 1)
         if loss + 3 * alpha <= 1:
             self.theta = math.nan
         elif r <= 0.5:
@@ -115,9 +116,9 @@ class TwoExponentTheorem(PolynomialTheorem):
 class ExponentialTheorem(Theorem):
     extra_qualification = 0.0
 
-    def __init__(self, regime: Regime, beta: float) -> None:
+    def __init__(self, regime: Regime) -> None:
         super().__init__(regime)
-        self.beta = beta
+        self.beta = regime.settings.beta or math.nan
         self.theta = min(self.r, 0.5)
         self.log_power = self.r + 2.5
 
@@ -142,10 +143,13 @@ class GeneralTheorem(Theorem):
         return (1 + self.r) * math.log(self.log_factor(size)) + math.log(shape)
 
 
+THEOREMS: dict[str, type[Theorem]] = {
+    "1.5": PolynomialTheorem,
+    "1.7": ExponentialTheorem,
+    "4.1": GeneralTheorem,
+    "4.2": TwoExponentTheorem,
+}
+
+
 def theorem_for(regime: Regime) -> Theorem:
-    settings = regime.settings
-    if settings.alpha and settings.alpha_lower:
-        return TwoExponentTheorem(regime, settings.alpha, settings.alpha_lower)
-    if settings.alpha:
-        return PolynomialTheorem(regime, settings.alpha)
-    return ExponentialTheorem(regime, settings.beta) if settings.beta else GeneralTheorem(regime)
+    return THEOREMS[regime.settings.theorem](regime)

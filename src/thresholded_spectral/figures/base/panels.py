@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from pandas import DataFrame
 
-    from thresholded_spectral.config import Config
+    from thresholded_spectral.config.request import Request
     from thresholded_spectral.figures.base.canvas import Canvas
 
 SIZE_LABEL = "sample size $m$"
@@ -36,10 +36,10 @@ def tuning_style(tuning: str, table: DataFrame) -> dict[str, Any]:
     return {"linestyle": "none", "markeredgewidth": 0.7, **own}
 
 
-def theorem_sheets(stem: str) -> Callable[[Config], list[Sheet]]:
-    def sheets(config: Config) -> list[Sheet]:
+def theorem_sheets(stem: str) -> Callable[[Request], list[Sheet]]:
+    def sheets(request: Request) -> list[Sheet]:
         names: dict[str, list[str]] = {}
-        for regime in config.experiment_regimes:
+        for regime in request.regimes:
             names.setdefault(regime.theorem, []).append(regime.name)
         return [
             sheet for key in sorted(names) for sheet in paginate(f"{stem}-theorem-{key}", names[key], key)
@@ -48,8 +48,8 @@ def theorem_sheets(stem: str) -> Callable[[Config], list[Sheet]]:
     return sheets
 
 
-def audit_sheet(stem: str) -> Callable[[Config], list[Sheet]]:
-    return lambda config: [Sheet(stem, tuple(regime.name for regime in config.audit_regimes))]
+def audit_sheet(stem: str) -> Callable[[Request], list[Sheet]]:
+    return lambda request: [Sheet(stem, tuple(regime.name for regime in request.audit))]
 
 
 def where(table: DataFrame, **values: Any) -> DataFrame:

@@ -7,6 +7,8 @@ for type checking only, and draws through the canvas that it is given.
 from __future__ import annotations
 
 import math
+import re
+import zlib
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, TypeAlias
@@ -14,10 +16,12 @@ from typing import TYPE_CHECKING, TypeAlias
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-    from thresholded_spectral.config import Config
+    from thresholded_spectral.config.request import Request
     from thresholded_spectral.figures.base.canvas import Canvas
 
 Tables: TypeAlias = Mapping[str, "DataFrame"]
+# File systems take names of up to 255 bytes.
+MAX_STEM_BYTES = 200
 
 
 @dataclass(frozen=True)
@@ -36,9 +40,17 @@ class Figure:
     title: str
     caption: str
     tables: tuple[str, ...]
-    sheets: Callable[[Config], list[Sheet]]
+    sheets: Callable[[Request], list[Sheet]]
     draw: Callable[[Canvas, Sheet, Tables], None]
     target: str = "experiment"
+
+
+def file_stem(name: str) -> str:
+    """A user's name in a file's. Snakemake would read braces and angle brackets as variables."""
+    stem = re.sub("[{}<>]", lambda match: f"%{ord(match[0]):X}", name)
+    if len(stem.encode()) <= MAX_STEM_BYTES:
+        return stem
+    return f"{stem[: MAX_STEM_BYTES // 5]}-{zlib.crc32(stem.encode()):08x}"
 
 
 def paginate(stem: str, panels: Sequence[str], subject: str = "", per_sheet: int = 9) -> list[Sheet]:

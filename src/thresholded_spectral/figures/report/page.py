@@ -12,8 +12,8 @@ from latex2mathml.converter import convert
 from thresholded_spectral.analysis import wording
 from thresholded_spectral.analysis.slopes import RESAMPLES, WINDOW_DECADES
 from thresholded_spectral.analysis.summary import findings
-from thresholded_spectral.figures import get_figure
 from thresholded_spectral.figures.base.sheet import Tables
+from thresholded_spectral.figures.catalogue import FIGURES
 from thresholded_spectral.figures.report.displays import displays
 from thresholded_spectral.figures.report.measured import audit_findings
 from thresholded_spectral.method.filters import get_filter
@@ -54,7 +54,7 @@ def render(tables: Tables, images: Mapping[str, Sequence[Path]], provenance: Map
         notes=wording.numbered_reasons(tables["rates"])[1] if has_experiment else [],
         measured=audit_findings(tables, provenance["delta"]) if provenance["audit"] else {},
         # The template takes each figure out as it shows it, and shows what remains at the end.
-        figures={name: (get_figure(name), list(map(_embedded, paths))) for name, paths in images.items()},
+        figures={name: (FIGURES[name], list(map(_embedded, paths))) for name, paths in images.items()},
         window_decades=WINDOW_DECADES,
         resamples=RESAMPLES,
     )

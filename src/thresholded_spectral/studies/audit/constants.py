@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from thresholded_spectral.analysis.tables import Tables
+from thresholded_spectral.analysis.storage import Tables
 from thresholded_spectral.simulation.repetitions import fit, stacks
 from thresholded_spectral.simulation.sampling import draw, label
 from thresholded_spectral.simulation.solver import solve

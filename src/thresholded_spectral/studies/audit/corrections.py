@@ -9,7 +9,8 @@ import pandas as pd
 
 from thresholded_spectral.analysis.curves import root_mean_square
 from thresholded_spectral.analysis.slopes import decay_rate, window
-from thresholded_spectral.analysis.tables import Tables, run_experiment
+from thresholded_spectral.analysis.storage import Tables
+from thresholded_spectral.analysis.tables import run_experiment
 from thresholded_spectral.analysis.wording import exponent, figure
 from thresholded_spectral.arrays import Floats
 from thresholded_spectral.method.filters import get_filter

@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 
 from thresholded_spectral.analysis.curves import root_mean_square, series_keys, split_series
-from thresholded_spectral.analysis.tables import Tables
-from thresholded_spectral.simulation.repetitions import simulate
+from thresholded_spectral.analysis.storage import Tables
+from thresholded_spectral.simulation.repetitions import fit_repetitions
 from thresholded_spectral.studies.audit.shared.variants import saturation_case
 from thresholded_spectral.theory.schedule import UNTHRESHOLDED, Schedule
 
@@ -20,7 +20,9 @@ def run(schedules: list[Schedule]) -> Tables:
         tunings=("paper", "calibrated", UNTHRESHOLDED),
     )
     parts = []
-    for series in split_series(schedule, simulate(schedule, range(schedule.settings.repetitions))):
+    for series in split_series(
+        schedule, pd.DataFrame(fit_repetitions(schedule, range(schedule.settings.repetitions)))
+    ):
         regularization = np.array([schedule.theorem.regularization(size) for size in series.sizes.tolist()])
         columns = {
             "m": series.sizes,

@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from thresholded_spectral.analysis.tables import Tables, run_experiment
+from thresholded_spectral.analysis.storage import Tables
+from thresholded_spectral.analysis.tables import run_experiment
 from thresholded_spectral.method.filters import FILTERS
 from thresholded_spectral.model.regime import Regime
 from thresholded_spectral.studies.audit.shared.variants import variant, window_decades

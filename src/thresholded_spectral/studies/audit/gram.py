@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 
 from thresholded_spectral.analysis.curves import rms_standard_error, root_mean_square
-from thresholded_spectral.analysis.tables import Tables, run_experiment
+from thresholded_spectral.analysis.storage import Tables
+from thresholded_spectral.analysis.tables import run_experiment
 from thresholded_spectral.studies.audit.shared.ordinary import OrdinarySample
 from thresholded_spectral.studies.audit.shared.variants import variant
 from thresholded_spectral.theory.schedule import UNTHRESHOLDED, Schedule

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from thresholded_spectral.analysis.tables import Tables
+from thresholded_spectral.analysis.storage import Tables
 from thresholded_spectral.arrays import Floats
 from thresholded_spectral.studies.audit.shared.proof import ProofSample, proof_samples
 from thresholded_spectral.theory.bounds import Bounds

@@ -2,7 +2,8 @@
 
 import pandas as pd
 
-from thresholded_spectral.analysis.tables import Tables, run_experiment
+from thresholded_spectral.analysis.storage import Tables
+from thresholded_spectral.analysis.tables import run_experiment
 from thresholded_spectral.studies.audit.shared.variants import covered_decades, variant, window_decades
 from thresholded_spectral.theory.schedule import Schedule
 

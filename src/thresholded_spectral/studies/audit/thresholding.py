@@ -8,7 +8,8 @@ import pandas as pd
 from sklearn.kernel_ridge import KernelRidge
 from sklearn.linear_model import Lasso
 
-from thresholded_spectral.analysis.tables import Tables, run_experiment
+from thresholded_spectral.analysis.storage import Tables
+from thresholded_spectral.analysis.tables import run_experiment
 from thresholded_spectral.arrays import Floats
 from thresholded_spectral.method.filters import get_filter
 from thresholded_spectral.studies.audit.shared.ordinary import OrdinarySample

@@ -12,7 +12,7 @@ from sklearn.model_selection import KFold
 from sklearn.preprocessing import StandardScaler
 
 from thresholded_spectral.arrays import Floats
-from thresholded_spectral.config import Dataset
+from thresholded_spectral.config.datasets import Dataset
 from thresholded_spectral.estimators.exact import ExactSolver
 from thresholded_spectral.estimators.kernels import Kernel
 from thresholded_spectral.estimators.low_rank import LowRankSolver

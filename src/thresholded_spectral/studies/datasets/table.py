@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from thresholded_spectral.arrays import MAX_MAGNITUDE, Floats
-from thresholded_spectral.config import Dataset
+from thresholded_spectral.config.datasets import Dataset
 from thresholded_spectral.errors import InputError
 from thresholded_spectral.studies.datasets.delimited import Line, read_lines
 

@@ -1,0 +1,26 @@
+"""Tables by name, and how they are stored."""
+
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+import pandas as pd
+
+Tables = dict[str, pd.DataFrame]
+
+# Read as they stand: a regime may be named NA or 0.50, and a float cannot hold every size.
+TEXT_COLUMNS = ("regime", "label", "tuning", "theorem", "dataset")
+SIZE_COLUMNS = ("window_from", "window_to", "worst_window_from", "worst_window_to", "first_nonzero")
+
+
+def joined(parts: Iterable[Mapping[str, pd.DataFrame]]) -> Tables:
+    parts = list(parts)
+    return {name: pd.concat([part[name] for part in parts], ignore_index=True) for name in parts[0]}
+
+
+def write_table(table: pd.DataFrame, path: Path) -> None:
+    table.to_csv(path, index=False, float_format="%.12g", lineterminator="\n")
+
+
+def read_table(path: Path) -> pd.DataFrame:
+    types = dict.fromkeys(TEXT_COLUMNS, "str") | dict.fromkeys(SIZE_COLUMNS, "Int64")
+    return pd.read_csv(path, dtype=types, keep_default_na=False, na_values=[""])

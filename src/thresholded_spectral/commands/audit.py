@@ -1,0 +1,69 @@
+"""The audit's rules. Each function imports its own study, so an edit to one reruns no other."""
+
+from pathlib import Path
+
+from thresholded_spectral.analysis.storage import write_table
+from thresholded_spectral.commands.regimes import load_schedules
+from thresholded_spectral.commands.runner import Output, main
+
+
+def points(*, regimes: Path, table: Output) -> None:
+    """Exponents as the finite X grows."""
+    from thresholded_spectral.studies.audit.points import run
+
+    write_table(run(list(load_schedules(regimes)))["points"], table)
+
+
+def gram(*, regimes: Path, table: Output) -> None:
+    """Ordinary samples beside exact ones."""
+    from thresholded_spectral.studies.audit.gram import run
+
+    write_table(run(list(load_schedules(regimes)))["gram"], table)
+
+
+def thresholding(*, regimes: Path, table: Output, limits: Output) -> None:
+    """Error and support with and without the threshold, and the two limits of Remark 1.4."""
+    from thresholded_spectral.studies.audit.thresholding import run
+
+    tables = run(list(load_schedules(regimes)))
+    write_table(tables["thresholding"], table)
+    write_table(tables["limits"], limits)
+
+
+def inequalities(*, regimes: Path, table: Output) -> None:
+    """Both sides of each step of the proof."""
+    from thresholded_spectral.studies.audit.inequalities import run
+
+    write_table(run(list(load_schedules(regimes)))["inequalities"], table)
+
+
+def constants(*, regimes: Path, table: Output) -> None:
+    """The paper's threshold against the least that is sparse."""
+    from thresholded_spectral.studies.audit.constants import run
+
+    write_table(run(list(load_schedules(regimes)))["constants"], table)
+
+
+def exponents(*, regimes: Path, table: Output) -> None:
+    """Claimed, derived and measured exponents against r."""
+    from thresholded_spectral.studies.audit.exponents import run
+
+    write_table(run(list(load_schedules(regimes)))["exponents"], table)
+
+
+def counterexample(*, regimes: Path, table: Output) -> None:
+    """The counterexample to Theorem 1.5 as printed."""
+    from thresholded_spectral.studies.audit.counterexample import run
+
+    write_table(run(list(load_schedules(regimes)))["counterexample"], table)
+
+
+def corrections(*, regimes: Path, table: Output) -> None:
+    """Printed forms beside the corrected ones."""
+    from thresholded_spectral.studies.audit.corrections import run
+
+    write_table(run(list(load_schedules(regimes)))["corrections"], table)
+
+
+if __name__ == "__main__":
+    main(points, gram, thresholding, inequalities, constants, exponents, counterexample, corrections)

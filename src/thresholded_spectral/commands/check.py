@@ -1,0 +1,109 @@
+"""Run the experiment from an empty folder, and compare it with a reference or store it as one."""
+
+import json
+import shutil
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+
+import pandas as pd
+
+from thresholded_spectral.analysis.regression import Comparison, compare
+from thresholded_spectral.analysis.storage import Tables, read_table
+from thresholded_spectral.analysis.wording import plain_table
+from thresholded_spectral.commands.folder import OutputFolder
+from thresholded_spectral.commands.migration import outputs_of_first_release, read_provenance
+from thresholded_spectral.commands.run import run_workflow
+from thresholded_spectral.config.model import REFERENCE, Config
+from thresholded_spectral.config.reader import load_config, parse_overrides
+from thresholded_spectral.errors import InputError
+
+STORED_FILES = ("curves.csv", "rates.csv", "regimes.csv", "provenance.json")
+MOVES_SHOWN = 4
+RENEWAL = "`thresholded-spectral check --update`, with the same --configfile and --reference"
+
+
+def check(
+    config_files: Sequence[str],
+    overrides: Sequence[str],
+    arguments: Sequence[str],
+    reference: Path | None,
+    update: bool,
+) -> int:
+    config = load_config(config_files, parse_overrides(overrides))
+    if not config.regimes:
+        raise InputError("The config has no regimes, so there are no rates to check. Add one.")
+    if update and not reference and (config_files or overrides) and read_provenance(REFERENCE):
+        raise InputError(
+            f"{REFERENCE} is the reference of the config without --configfile or --config. "
+            "Name a folder for this one with --reference."
+        )
+    reference = reference or REFERENCE
+    if update:
+        _refuse_others_files(reference, config)
+    stored = None if update else _read_reference(reference)
+    with tempfile.TemporaryDirectory() as temporary:
+        settings = [*overrides, f"results={json.dumps(temporary)}", "audit=false", "datasets=[]"]
+        if status := run_workflow(config_files, settings, ["tables", *arguments]):
+            return status
+        if stored is None:
+            reference.mkdir(parents=True, exist_ok=True)
+            for name in STORED_FILES:
+                shutil.copyfile(Path(temporary, name), reference / name)
+            print(f"Stored the reference in {reference}.")
+            return 0
+        try:
+            comparison = compare(config.experiment_regimes, _read(Path(temporary)), stored)
+        except KeyError as error:
+            raise InputError(
+                f"The reference in {reference} lacks {error}. Renew it with {RENEWAL}."
+            ) from None
+    print(describe(comparison, reference))
+    return 0 if comparison.runs and not comparison.moves else 1
+
+
+def describe(comparison: Comparison, reference: Path) -> str:
+    if not comparison.runs:
+        return "\n".join([*comparison.notes, f"Nothing was compared. Store a reference with {RENEWAL}."])
+    if not comparison.moves:
+        return "\n".join([*comparison.notes, f"Passed: {comparison.runs} runs agree with {reference}."])
+    moves = pd.DataFrame(comparison.moves, dtype=object)
+    shown = moves.groupby(["regime", "quantity"], sort=False).tail(MOVES_SHOWN)
+    shown = shown.map(lambda value: value if isinstance(value, str) else f"{value:.6g}")
+    counts = ", ".join(
+        f"{quantity} ({count})" for quantity, count in moves["quantity"].value_counts().items()
+    )
+    verdict = f"Failed: {len(moves)} values moved from {reference}: {counts}. The table shows {len(shown)}."
+    advice = f"If the change is meant, renew the reference with {RENEWAL}."
+    return "\n".join([plain_table(shown), "", *comparison.notes, verdict, advice])
+
+
+def _refuse_others_files(reference: Path, config: Config) -> None:
+    """Only a reference may be replaced by one."""
+    folder = OutputFolder(reference)
+    is_output = reference.resolve() == Path(config.results).resolve()
+    if is_output or folder.records.exists() or outputs_of_first_release(reference):
+        raise InputError(f"{reference} is an output folder, which runs overwrite. Name another --reference.")
+    if any(part.is_file() for part in (reference, *reference.parents)):
+        raise InputError(f"{reference} is a file, or lies in one. Name a folder with --reference.")
+    inputs = {path.resolve() for path in config.input_files}
+    for path in (reference / name for name in STORED_FILES):
+        if path.resolve() in inputs or (path.exists() and not read_provenance(reference)):
+            raise InputError(
+                f"{path} is not part of a reference, and would be lost. Name another --reference."
+            )
+
+
+def _read(folder: Path) -> Tables:
+    return {name: read_table(folder / f"{name}.csv") for name in ("curves", "rates")}
+
+
+def _read_reference(reference: Path) -> Tables:
+    try:
+        return _read(reference)
+    except FileNotFoundError:
+        raise InputError(f"{reference} holds no reference yet. Store one with {RENEWAL}.") from None
+    except ValueError as error:
+        raise InputError(
+            f"The reference in {reference} is damaged ({error}). Renew it with {RENEWAL}."
+        ) from None

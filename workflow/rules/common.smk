@@ -1,0 +1,110 @@
+# The config, and the two devices that keep reruns exact: keys and stamps. See docs/running.md.
+import shlex
+import sys
+from pathlib import Path
+
+from thresholded_spectral.commands import present, start
+from thresholded_spectral.commands.digests import code_digest, digest
+from thresholded_spectral.commands.start import closing_message
+from thresholded_spectral.commands.work import WorkFiles
+from thresholded_spectral.config import reader
+from thresholded_spectral.config.request import Request
+from thresholded_spectral.errors import InputError
+
+REQUEST_VARIABLE = start.request_variable()
+INPUT_FILES = []
+
+
+def read_request():
+    if not workflow.is_main_process:
+        return start.saved_request(REQUEST_VARIABLE)
+    if workflow.modifier.is_main_snakefile():
+        # From the text as typed: Snakemake lets a repeated key through, and reads 2024_01 as a number.
+        given = workflow.config_settings
+        loaded = reader.load_config(given.configfiles, reader.parse_overrides(given.config_args or ()))
+    else:
+        loaded = reader.imported_config(config)
+    INPUT_FILES.extend([*map(Path, workflow.configfiles), *loaded.input_files])
+    return Request.of(loaded)
+
+
+try:
+    REQUEST = read_request()
+except InputError as error:
+    sys.exit(f"Error in the config: {error}")
+
+# A module's `prefix` moves the folder once, and then leaves its absolute path alone.
+PREFIXED = workflow.modifier.path_modifier.replace_prefix(REQUEST.results)
+RESULTS = Path(PREFIXED) if PREFIXED == REQUEST.results else Path(PREFIXED).absolute()
+WORK = RESULTS / "work"
+LOGS = RESULTS / "logs"
+WORK_FILES = WorkFiles(REQUEST, WORK)
+
+# Not a parameter, which would refit everything when the clone moves.
+COMMANDS = f"{shlex.quote(sys.executable)} -m thresholded_spectral.commands"
+SHORT_JOB = {"mem_mb": 1500, "runtime": 30}
+LONG_JOB = {"mem_mb": 2000, "runtime": 120}
+
+
+wildcard_constraints:
+    name="[^/]+",
+    key="[0-9a-f]{16}",
+    draws="[0-9a-f]{16}",
+    round="[0-9a-f]{8}",
+    first="[0-9]+",
+    stop="[0-9]+",
+
+
+STAMPED_RULES = {}
+STAMPS = {}
+
+
+def stamp(rule_name, *code):
+    """An input that is newer than the rule's outputs unless they are whole, and of these settings and code."""
+    STAMPED_RULES[rule_name] = [code_digest(entry) for entry in code]
+    return lambda wildcards: STAMPS[rule_name]
+
+
+def write_stamps():
+    """A stamp's name holds a digest of its rule's code and parameters, and of its inputs' own keys."""
+    paths, stamps, logs = {}, {}, []
+    for name, code in STAMPED_RULES.items():
+        own = getattr(rules, name)
+        listed = [(role, path) for role, paths in own.input.items() for path in flatten([paths])]
+        inputs = [within(path) for role, path in listed if role not in ("stamp", "cleared", "fits")]
+        keys = [stamps[path].name if path in stamps else path for path in inputs]
+        paths[name] = WORK / f"stamps/{name}-{digest(code, list(own.params), keys)}.json"
+        stamps |= {within(path): paths[name] for path in own.output}
+        logs += map(within, own.log)
+    outdated = set()
+    if workflow.is_main_process:
+        try:
+            dry_run = workflow.output_settings.dryrun
+            outdated = start.prepare(WORK_FILES, REQUEST_VARIABLE, stamps, logs, INPUT_FILES, dry_run)
+        except InputError as error:
+            sys.exit(f"Error: {error}")
+        workflow.register_envvars(REQUEST_VARIABLE, start.SOURCES_VARIABLE)
+    STAMPS.update({name: str(path) if path in outdated else ancient(path) for name, path in paths.items()})
+
+
+def within(path):
+    return Path(path).relative_to(RESULTS).as_posix()
+
+
+rule provenance:
+    """Clear away what other settings made, and record these. Every table waits for it."""
+    input:
+        settings=ancient(WORK_FILES.settings_file({"versions": present.versions()} | REQUEST.provenance())),
+        stamp=stamp("provenance", "commands.present:provenance"),
+    output:
+        record=update(RESULTS / "provenance.json"),
+    log:
+        LOGS / "provenance.log",
+    priority: 4
+    localrule: True
+    shell:
+        "{COMMANDS}.present provenance --settings {input.settings:q} --record {output.record:q}"
+        " --stamp {input.stamp:q} 2>&1 | tee {log:q}"
+
+
+CLEARED = ancient(RESULTS / "provenance.json")
