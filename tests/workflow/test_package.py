@@ -6,7 +6,6 @@ import zipfile
 
 import pytest
 from support import ROOT
-from thresholded_spectral.pipeline.digests import PACKAGE
 
 from thresholded_spectral.commands.digests import PACKAGE, dependencies
 

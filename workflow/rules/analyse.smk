@@ -1,11 +1,10 @@
 rule analyse:
     """From one row a repetition to curves, rates and verdicts."""
     input:
+        unpack(stamp("analyse", "commands.simulate", "commands.analyse:analyse")),
         settings=ancient(WORK_FILES.regimes_file(REQUEST.regimes)),
         eigensystems=ancient(WORK_FILES.eigensystems(REQUEST.regimes)),
-        fits=ancient(WORK_FILES.fits),
-        cleared=CLEARED,
-        stamp=stamp("analyse", "commands.simulate", "commands.analyse:analyse"),
+        fits=WORK_FILES.fits,
     output:
         repetitions=RESULTS / "repetitions.csv",
         curves=RESULTS / "curves.csv",
@@ -20,20 +19,19 @@ rule analyse:
     resources:
         **LONG_JOB,
     shell:
-        "{COMMANDS}.analyse analyse --settings {input.settings:q} --eigensystems {input.eigensystems:q}"
-        " --fits {input.fits:q} --repetitions {output.repetitions:q} --curves {output.curves:q}"
-        " --rates {output.rates:q} --regimes {output.regimes:q}"
-        " --rates-tex {output.rates_tex:q} --summary {output.summary:q}"
-        " --stamp {input.stamp:q} 2>&1 | tee {log:q}"
+        "{resources.python:q} -m thresholded_spectral.commands.analyse analyse --settings {input.settings:q}"
+        " --eigensystems {input.eigensystems:q} --fits {input.fits:q} --repetitions {output.repetitions:q}"
+        " --curves {output.curves:q} --rates {output.rates:q} --regimes {output.regimes:q}"
+        " --rates-tex {output.rates_tex:q} --summary {output.summary:q} --stamp {input.stamp:q}"
+        " 2>&1 | tee {log:q}"
 
 
 rule example:
     """One small sample of the first regime, to show how the estimator works."""
     input:
+        unpack(stamp("example", "commands.analyse:example")),
         settings=ancient(WORK_FILES.regimes_file(REQUEST.regimes[:1])),
         eigensystems=ancient(WORK_FILES.eigensystems(REQUEST.regimes[:1])),
-        cleared=CLEARED,
-        stamp=stamp("example", "commands.analyse:example"),
     output:
         fits=RESULTS / "example_fits.csv",
         coefficients=RESULTS / "example_coefficients.csv",
@@ -42,6 +40,6 @@ rule example:
     resources:
         **SHORT_JOB,
     shell:
-        "{COMMANDS}.analyse example --settings {input.settings:q} --eigensystems {input.eigensystems:q}"
-        " --fits {output.fits:q} --coefficients {output.coefficients:q}"
+        "{resources.python:q} -m thresholded_spectral.commands.analyse example --settings {input.settings:q}"
+        " --eigensystems {input.eigensystems:q} --fits {output.fits:q} --coefficients {output.coefficients:q}"
         " --stamp {input.stamp:q} 2>&1 | tee {log:q}"

@@ -4,9 +4,8 @@ AUDIT_REGIMES = ancient(WORK_FILES.regimes_file(REQUEST.audit))
 
 rule audit_points:
     input:
+        unpack(stamp("audit_points", "commands.audit:points")),
         regimes=AUDIT_REGIMES,
-        cleared=CLEARED,
-        stamp=stamp("audit_points", "commands.audit:points"),
     output:
         table=RESULTS / "points.csv",
     log:
@@ -15,15 +14,14 @@ rule audit_points:
     resources:
         **LONG_JOB,
     shell:
-        "{COMMANDS}.audit points --regimes {input.regimes:q} --table {output.table:q}"
-        " --stamp {input.stamp:q} 2>&1 | tee {log:q}"
+        "{resources.python:q} -m thresholded_spectral.commands.audit points --regimes {input.regimes:q}"
+        " --table {output.table:q} --stamp {input.stamp:q} 2>&1 | tee {log:q}"
 
 
 rule audit_gram:
     input:
+        unpack(stamp("audit_gram", "commands.audit:gram")),
         regimes=AUDIT_REGIMES,
-        cleared=CLEARED,
-        stamp=stamp("audit_gram", "commands.audit:gram"),
     output:
         table=RESULTS / "gram.csv",
     log:
@@ -32,15 +30,14 @@ rule audit_gram:
     resources:
         **LONG_JOB,
     shell:
-        "{COMMANDS}.audit gram --regimes {input.regimes:q} --table {output.table:q}"
-        " --stamp {input.stamp:q} 2>&1 | tee {log:q}"
+        "{resources.python:q} -m thresholded_spectral.commands.audit gram --regimes {input.regimes:q}"
+        " --table {output.table:q} --stamp {input.stamp:q} 2>&1 | tee {log:q}"
 
 
 rule audit_thresholding:
     input:
+        unpack(stamp("audit_thresholding", "commands.audit:thresholding")),
         regimes=AUDIT_REGIMES,
-        cleared=CLEARED,
-        stamp=stamp("audit_thresholding", "commands.audit:thresholding"),
     output:
         table=RESULTS / "thresholding.csv",
         limits=RESULTS / "limits.csv",
@@ -50,15 +47,14 @@ rule audit_thresholding:
     resources:
         **LONG_JOB,
     shell:
-        "{COMMANDS}.audit thresholding --regimes {input.regimes:q} --table {output.table:q}"
-        " --limits {output.limits:q} --stamp {input.stamp:q} 2>&1 | tee {log:q}"
+        "{resources.python:q} -m thresholded_spectral.commands.audit thresholding --regimes {input.regimes:q}"
+        " --table {output.table:q} --limits {output.limits:q} --stamp {input.stamp:q} 2>&1 | tee {log:q}"
 
 
 rule audit_inequalities:
     input:
+        unpack(stamp("audit_inequalities", "commands.audit:inequalities")),
         regimes=AUDIT_REGIMES,
-        cleared=CLEARED,
-        stamp=stamp("audit_inequalities", "commands.audit:inequalities"),
     output:
         table=RESULTS / "inequalities.csv",
     log:
@@ -67,15 +63,14 @@ rule audit_inequalities:
     resources:
         **LONG_JOB,
     shell:
-        "{COMMANDS}.audit inequalities --regimes {input.regimes:q} --table {output.table:q}"
-        " --stamp {input.stamp:q} 2>&1 | tee {log:q}"
+        "{resources.python:q} -m thresholded_spectral.commands.audit inequalities --regimes {input.regimes:q}"
+        " --table {output.table:q} --stamp {input.stamp:q} 2>&1 | tee {log:q}"
 
 
 rule audit_constants:
     input:
+        unpack(stamp("audit_constants", "commands.audit:constants")),
         regimes=AUDIT_REGIMES,
-        cleared=CLEARED,
-        stamp=stamp("audit_constants", "commands.audit:constants"),
     output:
         table=RESULTS / "constants.csv",
     log:
@@ -84,15 +79,14 @@ rule audit_constants:
     resources:
         **LONG_JOB,
     shell:
-        "{COMMANDS}.audit constants --regimes {input.regimes:q} --table {output.table:q}"
-        " --stamp {input.stamp:q} 2>&1 | tee {log:q}"
+        "{resources.python:q} -m thresholded_spectral.commands.audit constants --regimes {input.regimes:q}"
+        " --table {output.table:q} --stamp {input.stamp:q} 2>&1 | tee {log:q}"
 
 
 rule audit_exponents:
     input:
+        unpack(stamp("audit_exponents", "commands.audit:exponents")),
         regimes=AUDIT_REGIMES,
-        cleared=CLEARED,
-        stamp=stamp("audit_exponents", "commands.audit:exponents"),
     output:
         table=RESULTS / "exponents.csv",
     log:
@@ -101,15 +95,14 @@ rule audit_exponents:
     resources:
         **LONG_JOB,
     shell:
-        "{COMMANDS}.audit exponents --regimes {input.regimes:q} --table {output.table:q}"
-        " --stamp {input.stamp:q} 2>&1 | tee {log:q}"
+        "{resources.python:q} -m thresholded_spectral.commands.audit exponents --regimes {input.regimes:q}"
+        " --table {output.table:q} --stamp {input.stamp:q} 2>&1 | tee {log:q}"
 
 
 rule audit_counterexample:
     input:
+        unpack(stamp("audit_counterexample", "commands.audit:counterexample")),
         regimes=AUDIT_REGIMES,
-        cleared=CLEARED,
-        stamp=stamp("audit_counterexample", "commands.audit:counterexample"),
     output:
         table=RESULTS / "counterexample.csv",
     log:
@@ -118,15 +111,14 @@ rule audit_counterexample:
     resources:
         **LONG_JOB,
     shell:
-        "{COMMANDS}.audit counterexample --regimes {input.regimes:q} --table {output.table:q}"
-        " --stamp {input.stamp:q} 2>&1 | tee {log:q}"
+        "{resources.python:q} -m thresholded_spectral.commands.audit counterexample"
+        " --regimes {input.regimes:q} --table {output.table:q} --stamp {input.stamp:q} 2>&1 | tee {log:q}"
 
 
 rule audit_corrections:
     input:
+        unpack(stamp("audit_corrections", "commands.audit:corrections")),
         regimes=AUDIT_REGIMES,
-        cleared=CLEARED,
-        stamp=stamp("audit_corrections", "commands.audit:corrections"),
     output:
         table=RESULTS / "corrections.csv",
     log:
@@ -135,5 +127,5 @@ rule audit_corrections:
     resources:
         **LONG_JOB,
     shell:
-        "{COMMANDS}.audit corrections --regimes {input.regimes:q} --table {output.table:q}"
-        " --stamp {input.stamp:q} 2>&1 | tee {log:q}"
+        "{resources.python:q} -m thresholded_spectral.commands.audit corrections --regimes {input.regimes:q}"
+        " --table {output.table:q} --stamp {input.stamp:q} 2>&1 | tee {log:q}"

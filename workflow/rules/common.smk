@@ -1,5 +1,4 @@
 # The config, and the two devices that keep reruns exact: keys and stamps. See docs/running.md.
-import shlex
 import sys
 from pathlib import Path
 
@@ -40,10 +39,9 @@ WORK = RESULTS / "work"
 LOGS = RESULTS / "logs"
 WORK_FILES = WorkFiles(REQUEST, WORK)
 
-# Not a parameter, which would refit everything when the clone moves.
-COMMANDS = f"{shlex.quote(sys.executable)} -m thresholded_spectral.commands"
-SHORT_JOB = {"mem_mb": 1500, "runtime": 30}
-LONG_JOB = {"mem_mb": 2000, "runtime": 120}
+# The interpreter is a resource: as a parameter, it would refit everything when the clone moves.
+SHORT_JOB = {"python": sys.executable, "mem_mb": 1500, "runtime": 30}
+LONG_JOB = {"python": sys.executable, "mem_mb": 2000, "runtime": 120}
 
 
 wildcard_constraints:
@@ -60,7 +58,10 @@ STAMPS = {}
 
 
 def stamp(rule_name, *code):
-    """An input that is newer than the rule's outputs unless they are whole, and of these settings and code."""
+    """Two inputs that make a rule run unless its outputs are whole, and of these settings and this code.
+
+    `stamp` is then newer than the outputs, and `cleared` makes the rule wait for `provenance`.
+    """
     STAMPED_RULES[rule_name] = [code_digest(entry) for entry in code]
     return lambda wildcards: STAMPS[rule_name]
 
@@ -70,8 +71,9 @@ def write_stamps():
     paths, stamps, logs = {}, {}, []
     for name, code in STAMPED_RULES.items():
         own = getattr(rules, name)
-        listed = [(role, path) for role, paths in own.input.items() for path in flatten([paths])]
-        inputs = [within(path) for role, path in listed if role not in ("stamp", "cleared", "fits")]
+        listed = [(role, path) for role, files in own.input.items() for path in flatten([files])]
+        # The settings decide the fits, whose names also say in which round they were made.
+        inputs = [within(path) for role, path in listed if role != "fits"]
         keys = [stamps[path].name if path in stamps else path for path in inputs]
         paths[name] = WORK / f"stamps/{name}-{digest(code, list(own.params), keys)}.json"
         stamps |= {within(path): paths[name] for path in own.output}
@@ -84,7 +86,11 @@ def write_stamps():
         except InputError as error:
             sys.exit(f"Error: {error}")
         workflow.register_envvars(REQUEST_VARIABLE, start.SOURCES_VARIABLE)
-    STAMPS.update({name: str(path) if path in outdated else ancient(path) for name, path in paths.items()})
+    for name, path in paths.items():
+        inputs = {"stamp": path} | ({} if name == "provenance" else {"cleared": RESULTS / "provenance.json"})
+        STAMPS[name] = {
+            role: str(each) if path in outdated else ancient(each) for role, each in inputs.items()
+        }
 
 
 def within(path):
@@ -94,17 +100,16 @@ def within(path):
 rule provenance:
     """Clear away what other settings made, and record these. Every table waits for it."""
     input:
+        unpack(stamp("provenance", "commands.present:provenance")),
         settings=ancient(WORK_FILES.settings_file({"versions": present.versions()} | REQUEST.provenance())),
-        stamp=stamp("provenance", "commands.present:provenance"),
     output:
         record=update(RESULTS / "provenance.json"),
     log:
         LOGS / "provenance.log",
     priority: 4
     localrule: True
+    resources:
+        python=sys.executable,
     shell:
-        "{COMMANDS}.present provenance --settings {input.settings:q} --record {output.record:q}"
-        " --stamp {input.stamp:q} 2>&1 | tee {log:q}"
-
-
-CLEARED = ancient(RESULTS / "provenance.json")
+        "{resources.python:q} -m thresholded_spectral.commands.present provenance"
+        " --settings {input.settings:q} --record {output.record:q} --stamp {input.stamp:q} 2>&1 | tee {log:q}"

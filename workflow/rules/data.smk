@@ -15,21 +15,21 @@ rule fit_dataset:
     log:
         LOGS / "fit_dataset/{name}-{key}.log",
     resources:
+        python=sys.executable,
         mem_mb=4000,
         runtime=240,
     shell:
-        "{COMMANDS}.data fit --settings {input.settings:q} --errors {output.errors:q}"
-        " --spectrum {output.spectrum:q} 2>&1 | tee {log:q}"
+        "{resources.python:q} -m thresholded_spectral.commands.data fit --settings {input.settings:q}"
+        " --errors {output.errors:q} --spectrum {output.spectrum:q} 2>&1 | tee {log:q}"
 
 
 if REQUEST.datasets:
 
     rule join_datasets:
         input:
+            unpack(stamp("join_datasets", "commands.data:join")),
             errors=ancient([folder / "errors.npz" for folder in DATASET_FOLDERS]),
             spectra=ancient([folder / "spectrum.npz" for folder in DATASET_FOLDERS]),
-            cleared=CLEARED,
-            stamp=stamp("join_datasets", "commands.data:join"),
         output:
             datasets=RESULTS / "datasets.csv",
             spectra=RESULTS / "dataset_spectra.csv",
@@ -38,8 +38,8 @@ if REQUEST.datasets:
         resources:
             **SHORT_JOB,
         shell:
-            "{COMMANDS}.data join --errors {input.errors:q} --spectra {input.spectra:q}"
-            " --datasets {output.datasets:q} --dataset-spectra {output.spectra:q}"
+            "{resources.python:q} -m thresholded_spectral.commands.data join --errors {input.errors:q}"
+            " --spectra {input.spectra:q} --datasets {output.datasets:q} --dataset-spectra {output.spectra:q}"
             " --stamp {input.stamp:q} 2>&1 | tee {log:q}"
 
 
@@ -54,20 +54,19 @@ rule fit_published:
     params:
         seed=REQUEST.seed,
     shell:
-        "{COMMANDS}.data fit_published --seed {params.seed} --first {wildcards.first} --stop {wildcards.stop}"
-        " --measures {output.measures:q} 2>&1 | tee {log:q}"
+        "{resources.python:q} -m thresholded_spectral.commands.data fit_published --seed {params.seed}"
+        " --first {wildcards.first} --stop {wildcards.stop} --measures {output.measures:q} 2>&1 | tee {log:q}"
 
 
 rule published_table:
     input:
+        unpack(stamp("published_table", "commands.data:compare_published")),
         measures=ancient(
             [
                 PUBLISHED_FOLDER / f"{first}-{first + PUBLISHED_BATCH}.npz"
                 for first in range(0, REPETITIONS, PUBLISHED_BATCH)
             ]
         ),
-        cleared=CLEARED,
-        stamp=stamp("published_table", "commands.data:compare_published"),
     output:
         table=RESULTS / "published.csv",
     log:
@@ -75,5 +74,5 @@ rule published_table:
     resources:
         **SHORT_JOB,
     shell:
-        "{COMMANDS}.data compare_published --measures {input.measures:q} --table {output.table:q}"
-        " --stamp {input.stamp:q} 2>&1 | tee {log:q}"
+        "{resources.python:q} -m thresholded_spectral.commands.data compare_published"
+        " --measures {input.measures:q} --table {output.table:q} --stamp {input.stamp:q} 2>&1 | tee {log:q}"

@@ -18,6 +18,6 @@ rule fit:
     resources:
         **LONG_JOB,
     shell:
-        "{COMMANDS}.simulate fit --settings {input.settings:q} --eigensystems {input.eigensystems:q}"
-        " --draws {input.draws:q} --first {wildcards.first} --stop {wildcards.stop} --fits {output.fits:q}"
-        " 2>&1 | tee {log:q}"
+        "{resources.python:q} -m thresholded_spectral.commands.simulate fit --settings {input.settings:q}"
+        " --eigensystems {input.eigensystems:q} --draws {input.draws:q} --first {wildcards.first}"
+        " --stop {wildcards.stop} --fits {output.fits:q} 2>&1 | tee {log:q}"

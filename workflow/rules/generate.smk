@@ -13,8 +13,8 @@ rule decompose:
     resources:
         **SHORT_JOB,
     shell:
-        "{COMMANDS}.simulate decompose --settings {input.settings:q} --eigensystem {output.eigensystem:q}"
-        " 2>&1 | tee {log:q}"
+        "{resources.python:q} -m thresholded_spectral.commands.simulate decompose"
+        " --settings {input.settings:q} --eigensystem {output.eigensystem:q} 2>&1 | tee {log:q}"
 
 
 rule generate:
@@ -29,5 +29,6 @@ rule generate:
     resources:
         **SHORT_JOB,
     shell:
-        "{COMMANDS}.simulate generate --settings {input.settings:q} --first {wildcards.first}"
-        " --stop {wildcards.stop} --draws {output.draws:q} 2>&1 | tee {log:q}"
+        "{resources.python:q} -m thresholded_spectral.commands.simulate generate"
+        " --settings {input.settings:q} --first {wildcards.first} --stop {wildcards.stop}"
+        " --draws {output.draws:q} 2>&1 | tee {log:q}"

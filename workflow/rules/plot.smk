@@ -32,9 +32,9 @@ for name in SHEETS:
         name:
             f"plot_{name}"
         input:
+            unpack(stamp(f"plot_{name}", "commands.present:plot", f"figures.{name}")),
             tables=tables_of(name),
             sheets=ancient(WORK_FILES.settings_file([asdict(sheet) for sheet in SHEETS[name]])),
-            stamp=stamp(f"plot_{name}", "commands.present:plot", f"figures.{name}"),
         output:
             images=[
                 report(path, caption="../report/figure.rst", category=FIGURES[name].target.capitalize())
@@ -50,20 +50,20 @@ for name in SHEETS:
             title=FIGURES[name].title,
             caption=FIGURES[name].caption,
         shell:
-            "{COMMANDS}.present plot --module {params.module} --tables {input.tables:q}"
-            " --sheets {input.sheets:q} --width {params.width} --images {output.images:q}"
-            " --stamp {input.stamp:q} 2>&1 | tee {log:q}"
+            "{resources.python:q} -m thresholded_spectral.commands.present plot --module {params.module}"
+            " --tables {input.tables:q} --sheets {input.sheets:q} --width {params.width}"
+            " --images {output.images:q} --stamp {input.stamp:q} 2>&1 | tee {log:q}"
 
 
 rule write_report:
     input:
+        unpack(stamp("write_report", "commands.present:report")),
         provenance=RESULTS / "provenance.json",
         tables=[*tables_of(*IN_REPORT), *([RESULTS / "regimes.csv"] if REQUEST.regimes else [])],
         images=[path for name in IN_REPORT for path in images(name, ["png"])],
         contents=ancient(
             WORK_FILES.settings_file({name: [sheet.stem for sheet in SHEETS[name]] for name in IN_REPORT})
         ),
-        stamp=stamp("write_report", "commands.present:report"),
     output:
         page=RESULTS / "report.html",
     log:
@@ -71,6 +71,6 @@ rule write_report:
     resources:
         **SHORT_JOB,
     shell:
-        "{COMMANDS}.present report --provenance {input.provenance:q} --tables {input.tables:q}"
-        " --images {input.images:q} --contents {input.contents:q} --page {output.page:q}"
-        " --stamp {input.stamp:q} 2>&1 | tee {log:q}"
+        "{resources.python:q} -m thresholded_spectral.commands.present report"
+        " --provenance {input.provenance:q} --tables {input.tables:q} --images {input.images:q}"
+        " --contents {input.contents:q} --page {output.page:q} --stamp {input.stamp:q} 2>&1 | tee {log:q}"

@@ -72,7 +72,7 @@ def prepare(
 def _write_stamps(folder: OutputFolder, stamps: Mapping[str, Path]) -> set[Path]:
     keys, intact = {name: stamp.stem for name, stamp in stamps.items()}, folder.intact()
     stale = [name for name in folder.made() if name not in keys or intact.get(name) != keys[name]]
-    outdated = {stamps[name] for name in stale if name in stamps}
+    outdated = {stamp for name, stamp in stamps.items() if intact.get(name) != keys[name]}
     # The rule `provenance` clears the folder. A figure whose code alone has changed waits for its own rule.
     if any(name not in keys or name not in intact or name.endswith(".csv") for name in stale):
         outdated.add(stamps["provenance.json"])
