@@ -9,7 +9,7 @@ from timing import print_table, timed
 from thresholded_spectral.config.reader import validate
 from thresholded_spectral.method.features import gram_features
 from thresholded_spectral.method.threshold import coefficients
-from thresholded_spectral.model.regime import Regime
+from thresholded_spectral.model.regime import RegimeModel
 from thresholded_spectral.simulation.repetitions import FIRST_BLOCK, fit, measure
 from thresholded_spectral.simulation.sampling import draw
 from thresholded_spectral.theory.schedule import Schedule
@@ -19,7 +19,7 @@ BATCH = 100
 
 def schedule_of(**regime: object) -> Schedule:
     entry = {"name": "benchmark", "decay": "polynomial", "alpha": 2, "r": 1} | regime
-    return Schedule(Regime(validate({"regimes": [entry]}).experiment_regimes[0]))
+    return Schedule(RegimeModel(validate({"regimes": [entry]}).experiment_regimes[0]))
 
 
 def errors_from_gram(schedule: Schedule, size: int, draws: np.ndarray) -> list[float]:

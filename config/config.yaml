@@ -11,15 +11,16 @@ sizes: {from: 1e2, to: 1e18, per_decade: 1}
 # Also iterated_tikhonov, gradient_flow and inverse. Figures with one filter a panel show the first.
 filters: [landweber, cutoff, tikhonov]
 
-# The threshold's constant: the paper's own, and the least that keeps the fit sparse.
-# Also unthresholded, or a number.
-tunings: [paper, calibrated]
+# The theorem as stated, and a stronger claim: no logarithm, and the least threshold that keeps every target sparse.
+# Also calibrated, unthresholded, a number, or your own claim: see examples/claims.yaml.
+tunings: [paper, sharp]
 
 results: results  # The output folder.
 
 figures:
   width: 7             # Inches. 7 fills a page, and 3.4 one of two columns.
   formats: [pdf, png]  # Also svg.
+  titles: true         # false leaves the headings to your captions.
 
 # Eigenvalues decay like i^-alpha (Theorem 1.5) or beta^-i (Theorem 1.7), and r is the target's regularity.
 # A regime may also set its noise (0.25), points (4096), spectrum, kernel and more: see examples/.

@@ -13,7 +13,7 @@ import numpy as np
 from thresholded_spectral.analysis.storage import read_table
 from thresholded_spectral.analysis.tables import run_experiment
 from thresholded_spectral.config.reader import validate
-from thresholded_spectral.model.regime import Regime
+from thresholded_spectral.model.regime import RegimeModel
 from thresholded_spectral.theory.schedule import Schedule
 
 ROOT = Path(__file__).parents[1]
@@ -29,7 +29,7 @@ def settings_for(seed=2017, **regime):
 
 
 def schedule_for(**regime):
-    return Schedule(Regime(settings_for(**regime)))
+    return Schedule(RegimeModel(settings_for(**regime)))
 
 
 def rate_of(**regime):

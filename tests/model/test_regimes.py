@@ -5,11 +5,11 @@ from support import rate_of, schedule_for, settings_for
 from thresholded_spectral.config.kernels import as_kernel
 from thresholded_spectral.model.eigensystem import CosineSystem, DenseSystem, cosines, grid
 from thresholded_spectral.model.kernels import kernel_eigensystem
-from thresholded_spectral.model.regime import Regime
+from thresholded_spectral.model.regime import RegimeModel
 
 
 def regime_for(**regime):
-    return Regime(settings_for(**regime))
+    return RegimeModel(settings_for(**regime))
 
 
 @pytest.mark.parametrize("block", [1, 5, 17, 24])

@@ -19,7 +19,7 @@ from thresholded_spectral.studies.audit import (
 )
 from thresholded_spectral.studies.audit.shared.proof import ProofSample
 from thresholded_spectral.theory.bounds import Bounds
-from thresholded_spectral.theory.schedule import Estimator
+from thresholded_spectral.theory.schedule import FitParameters
 
 decays = st.one_of(
     st.fixed_dictionaries({"alpha": st.floats(1.1, 4)}), st.fixed_dictionaries({"beta": st.floats(1.1, 2)})
@@ -65,7 +65,7 @@ def test_proposition_2_7_holds_for_every_sample_and_threshold(
 ):
     sample, estimator = (
         sample_for(size, **decay, **regime),
-        Estimator(entry, "", 10**log_lambda, 10**log_gamma),
+        FitParameters(entry, "", 10**log_lambda, 10**log_gamma),
     )
     assert sample.error(estimator) <= sample.decomposition(estimator, sample.xi(estimator.regularization))
 
@@ -81,7 +81,7 @@ def test_the_proof_s_quantities_are_those_of_the_written_out_sample():
     sections, labels = features @ features[places].T, regime.target_values[places]
     weights = solve_equation_6(sections[places], labels, "tikhonov", 0.01, 0)[0]
     error = np.sqrt(np.mean((sections @ weights - regime.target_values) ** 2))
-    assert sample.approximation_error(Estimator(FILTERS["tikhonov"], "", 0.01, 5)) == pytest.approx(error)
+    assert sample.approximation_error(FitParameters(FILTERS["tikhonov"], "", 0.01, 5)) == pytest.approx(error)
 
 
 @pytest.mark.parametrize("r", [0.25, 1, 2])

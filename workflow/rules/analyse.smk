@@ -10,7 +10,10 @@ rule analyse:
         curves=RESULTS / "curves.csv",
         rates=RESULTS / "rates.csv",
         regimes=RESULTS / "regimes.csv",
+        far_curves=RESULTS / "far_curves.csv",
+        controls=RESULTS / "controls.csv",
         rates_tex=RESULTS / "rates.tex",
+        tabular=RESULTS / "rates-tabular.tex",
         summary=RESULTS / "summary.txt",
     log:
         LOGS / "analyse.log",
@@ -22,6 +25,8 @@ rule analyse:
         "{resources.python:q} -m thresholded_spectral.commands.analyse analyse --settings {input.settings:q}"
         " --eigensystems {input.eigensystems:q} --fits {input.fits:q} --repetitions {output.repetitions:q}"
         " --curves {output.curves:q} --rates {output.rates:q} --regimes {output.regimes:q}"
+        " --far-curves {output.far_curves:q}"
+        " --controls {output.controls:q} --tabular {output.tabular:q}"
         " --rates-tex {output.rates_tex:q} --summary {output.summary:q} --stamp {input.stamp:q}"
         " 2>&1 | tee {log:q}"
 

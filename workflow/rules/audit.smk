@@ -40,7 +40,6 @@ rule audit_thresholding:
         regimes=AUDIT_REGIMES,
     output:
         table=RESULTS / "thresholding.csv",
-        limits=RESULTS / "limits.csv",
     log:
         LOGS / "audit_thresholding.log",
     priority: 1
@@ -48,7 +47,39 @@ rule audit_thresholding:
         **LONG_JOB,
     shell:
         "{resources.python:q} -m thresholded_spectral.commands.audit thresholding --regimes {input.regimes:q}"
-        " --table {output.table:q} --limits {output.limits:q} --stamp {input.stamp:q} 2>&1 | tee {log:q}"
+        " --table {output.table:q} --stamp {input.stamp:q} 2>&1 | tee {log:q}"
+
+
+rule audit_tradeoff:
+    input:
+        unpack(stamp("audit_tradeoff", "commands.audit:tradeoff")),
+        regimes=AUDIT_REGIMES,
+    output:
+        table=RESULTS / "tradeoff.csv",
+    log:
+        LOGS / "audit_tradeoff.log",
+    priority: 1
+    resources:
+        **LONG_JOB,
+    shell:
+        "{resources.python:q} -m thresholded_spectral.commands.audit tradeoff --regimes {input.regimes:q}"
+        " --table {output.table:q} --stamp {input.stamp:q} 2>&1 | tee {log:q}"
+
+
+rule audit_limits:
+    input:
+        unpack(stamp("audit_limits", "commands.audit:limits")),
+        regimes=AUDIT_REGIMES,
+    output:
+        table=RESULTS / "limits.csv",
+    log:
+        LOGS / "audit_limits.log",
+    priority: 1
+    resources:
+        **LONG_JOB,
+    shell:
+        "{resources.python:q} -m thresholded_spectral.commands.audit limits --regimes {input.regimes:q}"
+        " --table {output.table:q} --stamp {input.stamp:q} 2>&1 | tee {log:q}"
 
 
 rule audit_inequalities:
@@ -73,6 +104,7 @@ rule audit_constants:
         regimes=AUDIT_REGIMES,
     output:
         table=RESULTS / "constants.csv",
+        bounds=RESULTS / "explicit_bound.csv",
     log:
         LOGS / "audit_constants.log",
     priority: 1
@@ -80,7 +112,7 @@ rule audit_constants:
         **LONG_JOB,
     shell:
         "{resources.python:q} -m thresholded_spectral.commands.audit constants --regimes {input.regimes:q}"
-        " --table {output.table:q} --stamp {input.stamp:q} 2>&1 | tee {log:q}"
+        " --table {output.table:q} --bounds {output.bounds:q} --stamp {input.stamp:q} 2>&1 | tee {log:q}"
 
 
 rule audit_exponents:

@@ -47,19 +47,26 @@ for name in SHEETS:
         params:
             module=f"thresholded_spectral.figures.{name}",
             width=REQUEST.figures.width,
+            titles=int(REQUEST.figures.titles),
             title=FIGURES[name].title,
             caption=FIGURES[name].caption,
         shell:
             "{resources.python:q} -m thresholded_spectral.commands.present plot --module {params.module}"
             " --tables {input.tables:q} --sheets {input.sheets:q} --width {params.width}"
+            " --titles {params.titles}"
             " --images {output.images:q} --stamp {input.stamp:q} 2>&1 | tee {log:q}"
+
+
+REPORT_TABLES = tables_of(*IN_REPORT)
+REPORT_TABLES += [RESULTS / f"{name}.csv" for name in ("regimes", "controls") if REQUEST.regimes]
+REPORT_TABLES += [RESULTS / "explicit_bound.csv"] if REQUEST.audit else []
 
 
 rule write_report:
     input:
         unpack(stamp("write_report", "commands.present:report")),
         provenance=RESULTS / "provenance.json",
-        tables=[*tables_of(*IN_REPORT), *([RESULTS / "regimes.csv"] if REQUEST.regimes else [])],
+        tables=REPORT_TABLES,
         images=[path for name in IN_REPORT for path in images(name, ["png"])],
         contents=ancient(
             WORK_FILES.settings_file({name: [sheet.stem for sheet in SHEETS[name]] for name in IN_REPORT})

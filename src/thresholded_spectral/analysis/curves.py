@@ -2,41 +2,40 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
 from statistics import NormalDist
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from thresholded_spectral.arrays import Floats, Integers
-from thresholded_spectral.theory.schedule import Schedule
+from thresholded_spectral.theory.schedule import Run, Schedule
 
 
-@dataclass(frozen=True)
 class Series:
-    """One filter and tuning's measurements, with shape (sizes, repetitions)."""
+    """One run's fits. `series["error"]` is that column, with shape (sizes, repetitions)."""
 
-    filter: str
-    tuning: str
-    sizes: Integers
-    errors: Floats
-    nonzero: Integers
-    last_index: Integers
-    blocks: Integers
+    def __init__(self, schedule: Schedule, run: Run, fits: pd.DataFrame) -> None:
+        self.run, self.fits = run, fits
+        self.keys = {"regime": schedule.settings.name, "filter": run.filter.name, "tuning": run.tuning.name}
+        self.sizes: Integers = fits["m"].unique()
+        # p(m), and NaN where there is none.
+        self.bounds = np.array([run.tuning.sparsity_bound(size) for size in self.sizes.tolist()], float)
+
+    def __getitem__(self, column: str) -> np.ndarray:
+        return self.fits[column].to_numpy().reshape(len(self.sizes), -1)
+
+    @property
+    def claimed_bounds(self) -> Floats:
+        return np.where(self.sizes >= self.run.tuning.sparse_from, self.bounds, np.inf)
+
+    def share_within_bound(self, column: str) -> Floats:
+        return np.where(np.isnan(self.bounds), np.nan, (self[column] <= self.bounds[:, None]).mean(axis=1))
 
 
 def split_series(schedule: Schedule, fits: pd.DataFrame) -> Iterator[Series]:
     """The fits, in the order of the regime's filters and tunings."""
-    runs = dict(iter(fits.sort_values(["m", "repetition"]).groupby(["filter", "tuning"])))
-    for name in schedule.settings.filters:
-        for tuning in schedule.settings.tunings:
-            if (own := runs.get((name, tuning))) is not None:
-                columns = (
-                    own[column].to_numpy().reshape(-1, schedule.settings.repetitions)
-                    for column in ("error", "nonzero", "last_index", "block")
-                )
-                yield Series(name, tuning, own["m"].unique(), *columns)
+    by_run = dict(iter(fits.sort_values(["m", "repetition"]).groupby(["filter", "tuning"])))
+    return (Series(schedule, run, by_run[run.key]) for run in schedule.runs if run.key in by_run)
 
 
 def root_mean_square(errors: Floats) -> Floats:
@@ -62,53 +61,34 @@ def quantile_standard_error(errors: Floats, level: float) -> Floats:
     return np.maximum((above - below) / 2, if_normal)
 
 
-def series_keys(schedule: Schedule, series: Series) -> dict[str, Any]:
-    return {"regime": schedule.settings.name, "filter": series.filter, "tuning": series.tuning}
-
-
-def repetition_table(schedule: Schedule, series: Series) -> pd.DataFrame:
-    count = series.errors.shape[1]
-    return pd.DataFrame(
-        series_keys(schedule, series)
-        | {
-            "m": np.repeat(series.sizes, count),
-            "repetition": np.tile(np.arange(count), len(series.sizes)),
-            "error": series.errors.ravel(),
-            "nonzero": series.nonzero.ravel(),
-            "last_index": series.last_index.ravel(),
-        }
-    )
-
-
 def curve_table(schedule: Schedule, series: Series) -> pd.DataFrame:
-    theorem, delta = schedule.theorem, schedule.settings.delta
-    sizes = series.sizes.tolist()
-    estimators = {size: schedule.estimator(series.filter, series.tuning, size) for size in sizes}
-    predicted = np.array([schedule.predicted_error(each, size) for size, each in estimators.items()])
-    noiseless = np.array([schedule.predicted_error(each, size, noise=0) for size, each in estimators.items()])
-    bounds = np.array([theorem.sparsity_bound(size) for size in sizes])
-    shapes = np.array([theorem.bound_shape(size) for size in sizes])
-    low, high = np.quantile(series.errors, [delta, 1 - delta], axis=1)
+    """The columns on the regime's own target."""
+    delta, errors, run = schedule.settings.delta, series["error"], series.run
+    parameters = {size: run.parameters(size) for size in series.sizes.tolist()}
+    predicted = np.array([schedule.model(size).error(each) for size, each in parameters.items()])
+    noiseless = np.array([schedule.model(size, noise=0).error(each) for size, each in parameters.items()])
+    shapes = np.array([run.tuning.bound_shape(size) for size in parameters])
+    low, high = np.quantile(errors, [delta, 1 - delta], axis=1)
     return pd.DataFrame(
-        series_keys(schedule, series)
+        series.keys
         | {
             "m": series.sizes,
-            "regularization": [each.regularization for each in estimators.values()],
-            "threshold": [each.threshold for each in estimators.values()],
-            "error_rms": root_mean_square(series.errors),
+            "regularization": [each.regularization for each in parameters.values()],
+            "threshold": [each.threshold for each in parameters.values()],
+            "error_rms": root_mean_square(errors),
             "error_quantile": high,
             "error_predicted": predicted,
             "bias_share": (noiseless / predicted) ** 2,
-            "nonzero_mean": series.nonzero.mean(axis=1),
-            "last_index_max": series.last_index.max(axis=1),
-            "sparsity_bound": bounds,
-            "within_bound_share": (series.last_index <= bounds[:, None]).mean(axis=1),
+            "nonzero_mean": series["nonzero"].mean(axis=1),
+            "last_index_max": series["last_index"].max(axis=1),
+            "sparsity_bound": series.bounds,
+            "within_bound_share": series.share_within_bound("last_index"),
             "error_quantile_low": low,
-            "error_rms_se": rms_standard_error(series.errors),
-            "error_quantile_se": quantile_standard_error(series.errors, 1 - delta),
-            "nonzero_se": standard_error(series.nonzero),
+            "error_rms_se": rms_standard_error(errors),
+            "error_quantile_se": quantile_standard_error(errors, 1 - delta),
+            "nonzero_se": standard_error(series["nonzero"]),
             "bound_shape": shapes,
             "ratio": high / shapes,
-            "solver_block": series.blocks.max(axis=1),
+            "solver_block": series["block"].max(axis=1),
         }
     )

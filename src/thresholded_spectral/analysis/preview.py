@@ -4,54 +4,32 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from thresholded_spectral.analysis.slopes import decay_rate, has_left_zero, window
-from thresholded_spectral.analysis.verdicts import predicted_margin, rate_verdict
-from thresholded_spectral.analysis.wording import exponent, figure, span
-from thresholded_spectral.theory.diagonal import DiagonalModel
+from thresholded_spectral.analysis.evidence import predicted_evidence, worst_window
+from thresholded_spectral.analysis.slopes import decay_rate, has_left_zero
+from thresholded_spectral.analysis.verdicts import rate_verdict
+from thresholded_spectral.analysis.wording import exponent, number, span
 from thresholded_spectral.theory.hypotheses import check_hypotheses
-from thresholded_spectral.theory.schedule import Estimator, Schedule
+from thresholded_spectral.theory.reasons import worded
+from thresholded_spectral.theory.schedule import Schedule
 
 
 def preview_rows(schedule: Schedule) -> Iterator[dict[str, str]]:
-    settings, theorem = schedule.settings, schedule.theorem
-    runs: dict[tuple[str, str], dict[int, Estimator]] = {}
-    for size in schedule.sizes:
-        for estimator in schedule.estimators(size):
-            runs.setdefault((estimator.filter.name, estimator.tuning), {})[size] = estimator
-    for (name, tuning), estimators in runs.items():
-        sizes = np.array(list(estimators))
-        predicted = np.array([schedule.predicted_error(each, size) for size, each in estimators.items()])
-        support = np.array([_expected_support(schedule, each, size) for size, each in estimators.items()])
-        # A support that no repetition is likely to show counts as none.
-        support *= support * settings.repetitions >= 0.5
-        margin = predicted_margin(theorem, sizes, support, predicted)
-        verdict = rate_verdict(
-            theorem,
-            name,
-            tuning,
-            sizes=sizes,
-            support=support,
-            predicted=predicted,
-            margin_interval=(margin, margin),
-        )
-        spectral_filter = estimators[sizes[0]].filter
-        hypotheses = check_hypotheses(schedule, spectral_filter, tuning)
-        inside, nonzero = window(sizes, support), sizes[has_left_zero(support)]
+    for run, own in schedule.sizes_of.items():
+        sizes = np.array(own)
+        predicted = np.array([schedule.worst_error(run, size) for size in own])
+        verdict = rate_verdict(predicted_evidence(schedule, run, sizes, predicted))
+        hypotheses = check_hypotheses(run.filter, run.tuning)
+        inside = worst_window(schedule, sizes, predicted)
+        nonzero = (size for size in own if has_left_zero(schedule.model(size).support(run.parameters(size))))
         yield {
-            "regime": settings.name,
-            "filter": name,
-            "tuning": tuning,
-            "usable sizes": f"{span(sizes)} ({len(sizes)} of {len(settings.sizes)})",
-            "first non-zero": figure(nonzero[0]) if len(nonzero) else "never",
-            "θ": exponent(theorem.theta),
-            "exponent": exponent(float(decay_rate(sizes[inside], predicted[inside]))),
+            "regime": schedule.settings.name,
+            "filter": run.filter.name,
+            "tuning": run.tuning.name,
+            "usable sizes": f"{span(sizes)} ({len(sizes)} of {len(schedule.settings.sizes)})",
+            "first non-zero": next(map(number, nonzero), "never"),
+            "θ": exponent(run.tuning.theta),
+            "worst exponent": exponent(float(decay_rate(sizes[inside], predicted[inside]))),
             "hypotheses": hypotheses.status,
             "likely rate verdict": verdict.word,
-            "reason": f"{hypotheses.reason} {verdict.reason}".strip(),
+            "reason": worded([*hypotheses.reasons, *verdict.reasons], hypotheses.facts),
         }
-
-
-def _expected_support(schedule: Schedule, estimator: Estimator, size: int) -> float:
-    model = DiagonalModel(schedule.regime, size, schedule.settings.noise)
-    kept = estimator.filter(model.eigenvalues, estimator.regularization) != 0
-    return min(size, float(model.survival(estimator.threshold) @ kept))

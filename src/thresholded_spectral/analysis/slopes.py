@@ -9,22 +9,26 @@ WINDOW_DECADES = 6
 RESAMPLES = 1000
 
 
-def has_left_zero(support: Floats) -> NDArray[np.bool_]:
-    return support >= 0.5
+def has_left_zero(support: float | Floats) -> NDArray[np.bool_]:
+    return np.greater_equal(support, 0.5)
+
+
+def top_decades(sizes: Integers, decades: int = WINDOW_DECADES) -> NDArray[np.bool_]:
+    return sizes >= -(-sizes[-1] // 10**decades)
 
 
 def window(sizes: Integers, support: Floats, decades: int = WINDOW_DECADES) -> NDArray[np.bool_]:
     """The top decades, where the estimator has left zero."""
-    return (sizes >= -(-sizes[-1] // 10**decades)) & has_left_zero(support)
+    return top_decades(sizes, decades) & has_left_zero(support)
 
 
-def slope_weights(sizes: Integers) -> Floats:
+def slope_weights(sizes: Integers | Floats) -> Floats:
     """The least-squares slope on log m is these weights times the ordinates. Two sizes are needed."""
     centred = np.log(sizes) - np.log(sizes).mean()
     return centred / (centred @ centred)
 
 
-def decay_rate(sizes: Integers, values: Floats) -> Floats:
+def decay_rate(sizes: Integers | Floats, values: Floats) -> Floats:
     """Minus the slope of log `values` on log m, along the last axis. NaN for under two sizes."""
     if len(sizes) < 2:
         return np.full(values.shape[:-1], np.nan)

@@ -14,7 +14,12 @@ SIZE_COLUMNS = ("window_from", "window_to", "worst_window_from", "worst_window_t
 
 def joined(parts: Iterable[Mapping[str, pd.DataFrame]]) -> Tables:
     parts = list(parts)
-    return {name: pd.concat([part[name] for part in parts], ignore_index=True) for name in parts[0]}
+    return {name: _stacked([part[name] for part in parts]) for name in parts[0]}
+
+
+def _stacked(tables: list[pd.DataFrame]) -> pd.DataFrame:
+    # An empty table has no types, and would take those of the others away.
+    return pd.concat([table for table in tables if len(table)] or tables[:1], ignore_index=True)
 
 
 def write_table(table: pd.DataFrame, path: Path) -> None:

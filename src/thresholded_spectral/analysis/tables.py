@@ -6,32 +6,89 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from thresholded_spectral.analysis.curves import curve_table, repetition_table, split_series
+from thresholded_spectral.analysis import controls
+from thresholded_spectral.analysis.curves import Series, curve_table, split_series
 from thresholded_spectral.analysis.rates import rate_row
+from thresholded_spectral.analysis.slopes import top_decades
 from thresholded_spectral.analysis.storage import SIZE_COLUMNS, Tables
+from thresholded_spectral.analysis.worst import judge, worst_curve_columns
 from thresholded_spectral.simulation.repetitions import fit_repetitions
-from thresholded_spectral.theory.schedule import Schedule
+from thresholded_spectral.theory.far_curve import FAR_SIZES
+from thresholded_spectral.theory.schedule import CONTROL_RUN, Schedule
+from thresholded_spectral.theory.tunings import Calibrated, Paper, Sharp
+
+REPETITION_COLUMNS = [
+    *("regime", "filter", "tuning", "m", "repetition", "error", "nonzero", "last_index"),
+    *("worst_error", "hardest_last_index"),
+]
+FAR_COLUMNS = ["regime", "filter", "tuning", "m", "worst_error_predicted", "bound_shape", "settled"]
+# Filters are one result if their verdicts are equal, and their predicted worst errors this close in the top decades.
+COINCIDE_WITHIN = 0.01
 
 
 def analyse_regime(schedule: Schedule, fits: pd.DataFrame) -> Tables:
     """`fits` has one row for each size, filter, tuning and repetition, in any order."""
-    repetitions, curves, rates = [], [], []
-    for series in split_series(schedule, fits):
-        repetitions.append(repetition_table(schedule, series))
-        curves.append(curve_table(schedule, series))
-        rates.append(rate_row(schedule, series, curves[-1]))
+    every = list(split_series(schedule, fits))
+    curves, rates = [], []
+    control_rows: list[dict[str, Any]] = []
+    for series in every:
+        curve = curve_table(schedule, series)
+        curves.append(curve.assign(**worst_curve_columns(schedule, series, curve)))
+        verdicts, evidence = judge(schedule, series, curves[-1])
+        rates.append(rate_row(schedule, series, curve) | verdicts)
+        rates[-1]["coincides_with"] = _first_alike(rates, curves)
+        if series.run.key == CONTROL_RUN:
+            control_rows += controls.control_rows(schedule, series, evidence)
+    far_rows = [row for series in every for row in _far_rows(schedule, series)]
     return {
-        "repetitions": pd.concat(repetitions, ignore_index=True),
+        "repetitions": pd.concat([series.fits[REPETITION_COLUMNS] for series in every], ignore_index=True),
         "curves": pd.concat(curves, ignore_index=True),
-        "rates": pd.DataFrame(rates).astype({name: "Int64" for name in SIZE_COLUMNS if name in rates[0]}),
+        "rates": _rate_table(rates),
         "regimes": pd.DataFrame([_regime_row(schedule)]),
+        "far_curves": pd.DataFrame(far_rows, columns=FAR_COLUMNS),
+        "controls": pd.DataFrame(control_rows, columns=controls.COLUMNS),
     }
 
 
-def run_experiment(schedule: Schedule, in_full: bool = False) -> Tables:
-    """Draw, fit and analyse one regime in this process."""
-    fits = fit_repetitions(schedule, range(schedule.settings.repetitions), in_full=in_full)
-    return analyse_regime(schedule, pd.DataFrame(fits))
+def run_experiment(schedule: Schedule) -> Tables:
+    """Draw, fit and analyse one regime in this process, as one batch."""
+    return analyse_regime(
+        schedule, pd.DataFrame(fit_repetitions(schedule, range(schedule.settings.repetitions)))
+    )
+
+
+def run_on_own_target(schedule: Schedule, in_full: bool = False) -> Tables:
+    """Curves and exponents on the regime's own target alone, without verdicts."""
+    fits = fit_repetitions(
+        schedule, range(schedule.settings.repetitions), in_full=in_full, every_target=False
+    )
+    curves = {series: curve_table(schedule, series) for series in split_series(schedule, pd.DataFrame(fits))}
+    return {
+        "curves": pd.concat(curves.values(), ignore_index=True),
+        "rates": _rate_table([rate_row(schedule, series, curve) for series, curve in curves.items()]),
+    }
+
+
+def _rate_table(rows: list[dict[str, Any]]) -> pd.DataFrame:
+    return pd.DataFrame(rows).astype({name: "Int64" for name in SIZE_COLUMNS if name in rows[0]})
+
+
+def _first_alike(rates: list[dict[str, Any]], curves: list[pd.DataFrame]) -> str:
+    """The first filter whose result is that of the last run."""
+    top = [curve["worst_error_predicted"][top_decades(curve["m"].to_numpy())].to_numpy() for curve in curves]
+    for row, errors in zip(rates[:-1], top, strict=False):
+        alike = all(row[key] == rates[-1][key] for key in ("tuning", "reason_codes")) and len(errors) == len(
+            top[-1]
+        )
+        if alike and np.allclose(errors, top[-1], rtol=COINCIDE_WITHIN, atol=0):
+            return row["coincides_with"]
+    return rates[-1]["filter"]
+
+
+def _far_rows(schedule: Schedule, series: Series) -> list[tuple[Any, ...]]:
+    far = schedule.far_curve(series.run)
+    points = zip(FAR_SIZES, far.errors, far.bounds, strict=True) if far else ()
+    return [(*series.keys.values(), *point, far and far.settled) for point in points]
 
 
 def _regime_row(schedule: Schedule) -> dict[str, Any]:
@@ -39,8 +96,8 @@ def _regime_row(schedule: Schedule) -> dict[str, Any]:
     logarithms = {
         "d1": regime.decay.log_lower,
         "d2": regime.decay.log_upper,
-        "c0_paper": schedule.log_constant("paper"),
-        "c0_calibrated": schedule.log_constant("calibrated"),
+        "c0_paper": Paper(schedule.theorem).log_constant,
+        "c0_calibrated": Calibrated(schedule.theorem).log_constant,
     }
     with np.errstate(over="ignore"):
         constants = {name: np.exp(value) for name, value in logarithms.items()}
@@ -62,4 +119,7 @@ def _regime_row(schedule: Schedule) -> dict[str, Any]:
         "log10_d2": regime.decay.log_upper / math.log(10),
         "decay_fitted": regime.decay.fitted,
         "follows_decay": regime.decay.holds,
+        "label": settings.title,
+        "c_sharp": math.exp(Sharp(schedule.theorem).log_constant),
+        "zero_error": regime.zero_error,
     }

@@ -1,96 +1,116 @@
 """The rules that turn evidence into verdicts. docs/method.md states them."""
 
 import math
-from typing import NamedTuple
+from dataclasses import dataclass, replace
+from typing import NamedTuple, Self
 
 import numpy as np
 from scipy.special import bdtrc
 
-from thresholded_spectral.analysis.slopes import WINDOW_DECADES, decay_rate, window
 from thresholded_spectral.arrays import Floats, Integers
-from thresholded_spectral.method.filters import get_filter
-from thresholded_spectral.theory.schedule import UNTHRESHOLDED
-from thresholded_spectral.theory.theorems import Theorem
+from thresholded_spectral.theory.reasons import Reason
 
 NOT_APPLICABLE, VACUOUS, INCONCLUSIVE = "not applicable", "vacuous", "inconclusive"
 CONTRADICTED, CONSISTENT = "contradicted", "consistent"
 MIN_DECADES = 4
-MIN_SUPPORT_GROWTH = 2
+# A margin fails only under these: the test resolves no less.
+MEASURED_SLACK = -0.01
+FAR_SLACK = -0.003
+MAX_INTERVAL_WIDTH = 0.04
 SPARSITY_LEVEL = 0.01
 
 
 class Verdict(NamedTuple):
     word: str
-    reason: str
+    reasons: tuple[Reason, ...]
 
 
-NO_CLAIM = Verdict(NOT_APPLICABLE, "The theorems claim nothing without a threshold.")
-ALWAYS_ZERO = Verdict(VACUOUS, "The estimator is zero at every size.")
+def _verdict(word: str, *reasons: Reason) -> Verdict:
+    return Verdict(word, reasons)
 
 
-def predicted_margin(theorem: Theorem, sizes: Integers, support: Floats, predicted: Floats) -> float:
-    inside = window(sizes, support)
-    shapes = np.array([theorem.bound_shape(size) for size in sizes.tolist()])
-    return float(decay_rate(sizes[inside], (predicted / shapes)[inside]))
+@dataclass(frozen=True)
+class Evidence:
+    """All that the rule on the rate sees: never which theorem, tuning or filter it is.
+
+    A margin is the power of 1/m at which the worst error falls away from the claimed bound.
+    `part_margin` is the lesser of those of the far curve's two parts.
+    """
+
+    claims_rate: bool
+    always_zero: bool
+    window: Integers
+    margin_low: float
+    margin_high: float
+    has_far_curve: bool
+    far_margin: float
+    part_margin: float
+    far_settled: bool
+    floor_refutes: bool
+
+    def for_exponent_raised_by(self, step: float) -> Self:
+        """The same fits, against a bound that falls faster by m^−step."""
+        margins = ("margin_low", "margin_high", "far_margin", "part_margin")
+        return replace(self, **{name: getattr(self, name) - step for name in margins})
 
 
-def rate_verdict(
-    theorem: Theorem,
-    filter_name: str,
-    tuning: str,
-    *,
-    sizes: Integers,
-    support: Floats,
-    predicted: Floats,
-    margin_interval: tuple[float, float],
+def rate_verdict(evidence: Evidence) -> Verdict:
+    """The first rule that applies."""
+    window, low, high = evidence.window, evidence.margin_low, evidence.margin_high
+    if not evidence.claims_rate:
+        return _verdict(NOT_APPLICABLE, Reason.NO_RATE_CLAIMED)
+    if evidence.always_zero:
+        return _verdict(VACUOUS, Reason.ALWAYS_ZERO)
+    if not len(window) or int(window[-1]) < int(window[0]) * 10**MIN_DECADES:
+        return _verdict(INCONCLUSIVE, Reason.SHORT_WINDOW)
+    if math.isnan(low):
+        return _verdict(INCONCLUSIVE, Reason.ONE_REPETITION)
+    if high - low > MAX_INTERVAL_WIDTH and low <= MEASURED_SLACK <= high:
+        return _verdict(INCONCLUSIVE, Reason.WIDE_INTERVAL)
+
+    measured_fails, far_fails = high < MEASURED_SLACK, evidence.far_margin < FAR_SLACK
+    measured = Reason.MEASURED_RISES if measured_fails else Reason.WITHIN_BOUND
+    if not evidence.has_far_curve:
+        if evidence.floor_refutes and not measured_fails:
+            return _verdict(INCONCLUSIVE, Reason.FLOOR_REFUTES)
+        return _verdict(CONTRADICTED if measured_fails else CONSISTENT, measured, Reason.NO_FAR_CURVE)
+    if not evidence.far_settled:
+        return _verdict(INCONCLUSIVE, measured, Reason.FAR_UNSETTLED)
+    if measured_fails and far_fails:
+        return _verdict(CONTRADICTED, Reason.BOTH_RISE)
+    if measured_fails:
+        return _verdict(INCONCLUSIVE, measured, Reason.FAR_HOLDS)
+    if far_fails:
+        return _verdict(INCONCLUSIVE, Reason.FAR_RISES)
+    if evidence.part_margin < FAR_SLACK:
+        return _verdict(INCONCLUSIVE, Reason.PART_RISES)
+    if evidence.floor_refutes:
+        return _verdict(INCONCLUSIVE, Reason.FLOOR_REFUTES)
+    return _verdict(CONSISTENT, measured)
+
+
+def greatest_passing_step(evidence: Evidence) -> float:
+    """How far the claimed exponent could be raised and still be `consistent`. NaN if no exponent is."""
+    ends = (evidence.margin_high - MEASURED_SLACK, evidence.margin_low - MEASURED_SLACK)
+    far = np.fmin(evidence.far_margin, evidence.part_margin)
+    for step in (float(np.fmin(end, far - FAR_SLACK)) for end in ends):
+        if rate_verdict(evidence.for_exponent_raised_by(step - 1e-9)).word == CONSISTENT:
+            return step
+    return math.nan
+
+
+def sparsity_verdict(
+    last_indices: list[Integers], bounds: Floats, delta: float, by_construction: bool = False
 ) -> Verdict:
-    """The first rule that applies. `support` and the `predicted` error have one entry a size."""
-    if tuning == UNTHRESHOLDED:
-        return NO_CLAIM
-    if math.isnan(theorem.theta):
-        return Verdict(NOT_APPLICABLE, "No rate θ is claimed for this spectrum.")
-    if not support.any():
-        return ALWAYS_ZERO
-    inside = np.flatnonzero(window(sizes, support))
-    if not len(inside) or int(sizes[inside[-1]]) < int(sizes[inside[0]]) * 10**MIN_DECADES:
-        window_sizes = f"The window (the sizes of the top {WINDOW_DECADES} decades with a non-zero estimator)"
-        return Verdict(INCONCLUSIVE, f"{window_sizes} spans under {MIN_DECADES} decades.")
-    if support[inside[-1]] - support[inside[0]] < MIN_SUPPORT_GROWTH:
-        return Verdict(
-            INCONCLUSIVE, f"The mean support grows by under {MIN_SUPPORT_GROWTH} across the window."
-        )
-    saturates = theorem.saturates(get_filter(filter_name))
-    if not saturates and predicted_margin(theorem, sizes, support, predicted) < 0:
-        return Verdict(
-            INCONCLUSIVE, "The predicted ratio of error to bound still rises: m is pre-asymptotic."
-        )
-    low, high = margin_interval
-    if high < 0:
-        cause = ", as the filter saturates" if saturates else ""
-        return Verdict(CONTRADICTED, f"The ratio of error to bound rises with m{cause}.")
-    if saturates:
-        return Verdict(
-            INCONCLUSIVE, "The filter saturates, so the bound is false, but these sizes do not show it."
-        )
-    if not low > 0:
-        return Verdict(INCONCLUSIVE, "The repetitions do not tell whether the ratio of error to bound falls.")
-    return Verdict(CONSISTENT, "The ratio of error to bound falls with m.")
+    """An exact binomial test at each size, with Bonferroni's correction, on the worst of the targets.
 
-
-def sparsity_verdict(tuning: str, last_index: Integers, bounds: Integers, delta: float) -> Verdict:
-    """An exact binomial test at each size, with Bonferroni's correction. `last_index` has a row a size."""
-    if tuning == UNTHRESHOLDED:
-        return NO_CLAIM
-    if not last_index.any():
-        return ALWAYS_ZERO
-    sizes, repetitions = last_index.shape
+    Each target's last non-zero indices have a row a size, and `bounds` has p(m) for each size.
+    """
+    sizes, repetitions = last_indices[0].shape
     level = SPARSITY_LEVEL / sizes
     if delta**repetitions > level:
-        return Verdict(INCONCLUSIVE, "There are too few repetitions for the test of sparsity ever to reject.")
-    violations = (last_index > bounds[:, None]).sum(axis=1)
+        return _verdict(INCONCLUSIVE, Reason.TOO_FEW_REPETITIONS)
+    violations = (np.array(last_indices) > bounds[:, None]).sum(axis=-1)
     if bdtrc(violations.max() - 1, repetitions, delta) <= level:
-        caveat = "" if tuning == "paper" else " The paper claims sparsity only with its own constant."
-        return Verdict(CONTRADICTED, f"Significantly over a share δ of fits is non-zero above p(m).{caveat}")
-    if tuning == "calibrated":
-        return Verdict(CONSISTENT, "Sparsity holds by construction: the constant is calibrated for it.")
-    return Verdict(CONSISTENT, "Fits are zero above p(m) as often as claimed.")
+        return _verdict(CONTRADICTED, Reason.NOT_SPARSE)
+    return _verdict(CONSISTENT, Reason.SPARSE_BY_CONSTRUCTION if by_construction else Reason.SPARSE)

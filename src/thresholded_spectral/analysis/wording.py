@@ -13,7 +13,7 @@ def power_of_ten(power: int) -> str:
     return "10" + str(power).translate(SUPERSCRIPTS)
 
 
-def figure(value: float) -> str:
+def number(value: float) -> str:
     """A few digits, with a power of ten where it helps: 0.294, 512, 10¹⁸, 2.5·10⁻⁷."""
     if pd.isna(value):
         return "–"
@@ -34,7 +34,7 @@ def rounded_up(bound: float, decimals: int = 3) -> str:
     return "–" if pd.isna(bound) else f"{math.ceil(bound * 10**decimals) / 10**decimals:.{decimals}f}"
 
 
-def span(values: Iterable[float], write: Callable[[float], str] = figure) -> str:
+def span(values: Iterable[float], write: Callable[[float], str] = number) -> str:
     present = [value for value in values if not pd.isna(value)] or [math.nan]
     return " to ".join(dict.fromkeys([write(min(present)), write(max(present))]))
 

@@ -21,18 +21,21 @@ def analyse(
     curves: Output,
     rates: Output,
     regimes: Output,
+    far_curves: Output,
+    controls: Output,
     rates_tex: Output,
+    tabular: Output,
     summary: Output,
 ) -> None:
     """From one row a repetition to curves, rates and verdicts."""
-    from thresholded_spectral.analysis.latex import rates_document
+    from thresholded_spectral.analysis.latex import rates_document, rates_tabular
     from thresholded_spectral.analysis.summary import summary_text
     from thresholded_spectral.analysis.tables import analyse_regime
 
     fits_of = defaultdict(list)
     for path in fits:
         with work_arrays(path) as columns:
-            for name in columns["regime"][:1]:
+            for name in columns.get("regime", [])[:1]:
                 fits_of[name].append(path)
     parts = []
     # Regime by regime, since all the repetitions together may not fit in memory.
@@ -43,10 +46,18 @@ def analyse(
             )
             parts[-1].pop("repetitions").to_csv(file, header=not file.tell(), index=False)
     tables = joined(parts)
-    for name, path in {"curves": curves, "rates": rates, "regimes": regimes}.items():
+    paths = {
+        "curves": curves,
+        "rates": rates,
+        "regimes": regimes,
+        "far_curves": far_curves,
+        "controls": controls,
+    }
+    for name, path in paths.items():
         write_table(tables[name], path)
     rates_tex.write_text(rates_document(tables["rates"]), encoding="utf-8")
-    summary.write_text(summary_text(tables["rates"]), encoding="utf-8")
+    tabular.write_text(rates_tabular(tables["rates"], tables["regimes"]), encoding="utf-8")
+    summary.write_text(summary_text(tables["rates"], tables["controls"]), encoding="utf-8")
 
 
 def example(*, settings: Path, eigensystems: list[Path], fits: Output, coefficients: Output) -> None:

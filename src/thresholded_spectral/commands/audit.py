@@ -21,13 +21,25 @@ def gram(*, regimes: Path, table: Output) -> None:
     write_table(run(list(load_schedules(regimes)))["gram"], table)
 
 
-def thresholding(*, regimes: Path, table: Output, limits: Output) -> None:
-    """Error and support with and without the threshold, and the two limits of Remark 1.4."""
+def thresholding(*, regimes: Path, table: Output) -> None:
+    """Error and support with and without the threshold, at the theorem's λ."""
     from thresholded_spectral.studies.audit.thresholding import run
 
-    tables = run(list(load_schedules(regimes)))
-    write_table(tables["thresholding"], table)
-    write_table(tables["limits"], limits)
+    write_table(run(list(load_schedules(regimes)))["thresholding"], table)
+
+
+def tradeoff(*, regimes: Path, table: Output) -> None:
+    """Error against support for soft and hard thresholding and plain cut-off, each at its best."""
+    from thresholded_spectral.studies.audit.tradeoff import run
+
+    write_table(run(list(load_schedules(regimes)))["tradeoff"], table)
+
+
+def limits(*, regimes: Path, table: Output) -> None:
+    """The two limits of Remark 1.4."""
+    from thresholded_spectral.studies.audit.limits import run
+
+    write_table(run(list(load_schedules(regimes)))["limits"], table)
 
 
 def inequalities(*, regimes: Path, table: Output) -> None:
@@ -37,11 +49,13 @@ def inequalities(*, regimes: Path, table: Output) -> None:
     write_table(run(list(load_schedules(regimes)))["inequalities"], table)
 
 
-def constants(*, regimes: Path, table: Output) -> None:
-    """The paper's threshold against the least that is sparse."""
+def constants(*, regimes: Path, table: Output, bounds: Output) -> None:
+    """The paper's threshold against the least that is sparse, and the explicit bound against zero's error."""
     from thresholded_spectral.studies.audit.constants import run
 
-    write_table(run(list(load_schedules(regimes)))["constants"], table)
+    tables = run(list(load_schedules(regimes)))
+    write_table(tables["constants"], table)
+    write_table(tables["explicit_bound"], bounds)
 
 
 def exponents(*, regimes: Path, table: Output) -> None:
@@ -66,4 +80,15 @@ def corrections(*, regimes: Path, table: Output) -> None:
 
 
 if __name__ == "__main__":
-    main(points, gram, thresholding, inequalities, constants, exponents, counterexample, corrections)
+    main(
+        points,
+        gram,
+        thresholding,
+        tradeoff,
+        limits,
+        inequalities,
+        constants,
+        exponents,
+        counterexample,
+        corrections,
+    )

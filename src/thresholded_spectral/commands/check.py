@@ -18,7 +18,7 @@ from thresholded_spectral.config.model import REFERENCE, Config
 from thresholded_spectral.config.reader import load_config, parse_overrides
 from thresholded_spectral.errors import InputError
 
-STORED_FILES = ("curves.csv", "rates.csv", "regimes.csv", "provenance.json")
+STORED_FILES = ("curves.csv", "rates.csv", "regimes.csv", "controls.csv", "provenance.json")
 MOVES_SHOWN = 4
 RENEWAL = "`thresholded-spectral check --update`, with the same --configfile and --reference"
 
@@ -95,7 +95,9 @@ def _refuse_others_files(reference: Path, config: Config) -> None:
 
 
 def _read(folder: Path) -> Tables:
-    return {name: read_table(folder / f"{name}.csv") for name in ("curves", "rates")}
+    # Release 0.1.0 stored no controls.
+    names = ["curves", "rates", *(["controls"] if (folder / "controls.csv").exists() else [])]
+    return {name: read_table(folder / f"{name}.csv") for name in names}
 
 
 def _read_reference(reference: Path) -> Tables:

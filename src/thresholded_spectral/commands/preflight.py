@@ -13,15 +13,15 @@ COARSE_POINTS = 256
 
 
 def check_regime(settings: RegimeSettings) -> None:
-    from thresholded_spectral.model.regime import Regime
+    from thresholded_spectral.model.regime import RegimeModel
     from thresholded_spectral.theory.schedule import Schedule
 
     if settings.kernel and settings.points > COARSE_POINTS:
         # A coarse X has nearly the same leading eigenvalues, and fewer. If they suffice, the full
         # decomposition is left to its job.
         with suppress(InputError):
-            return Schedule(Regime(settings.changed(points=COARSE_POINTS))).check_runnable()
-    return Schedule(Regime(settings)).check_runnable()
+            return Schedule(RegimeModel(settings.changed(points=COARSE_POINTS))).check_runnable()
+    return Schedule(RegimeModel(settings)).check_runnable()
 
 
 def check_dataset(dataset: Dataset) -> None:

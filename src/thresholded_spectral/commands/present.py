@@ -9,7 +9,7 @@ from thresholded_spectral.commands.files import read_json, write_json
 from thresholded_spectral.commands.runner import Output, folder_of, main
 
 RECORDED = ("thresholded-spectral", "numpy", "scipy", "pandas", "numexpr", "scikit-learn", "matplotlib")
-RECORDED_TOOLS = ("seaborn", "pydantic", "snakemake")
+RECORDED_TOOLS = ("pydantic", "snakemake")
 
 
 def versions() -> dict[str, str]:
@@ -24,7 +24,9 @@ def provenance(*, settings: Path, stamp: Path, record: Output) -> None:
     write_json(read_json(settings), record)
 
 
-def plot(*, module: str, sheets: Path, tables: list[Path], width: float, images: list[Output]) -> None:
+def plot(
+    *, module: str, sheets: Path, tables: list[Path], width: float, titles: int, images: list[Output]
+) -> None:
     """Each sheet of the figure that `module` defines, in each format."""
     from thresholded_spectral.analysis.storage import read_table
     from thresholded_spectral.figures.base.canvas import Canvas
@@ -32,7 +34,7 @@ def plot(*, module: str, sheets: Path, tables: list[Path], width: float, images:
 
     figure, by_name = import_module(module).FIGURE, {path.stem: read_table(path) for path in tables}
     for sheet in (Sheet(**keys) for keys in read_json(sheets)):
-        canvas = Canvas(width)
+        canvas = Canvas(width, bool(titles))
         figure.draw(canvas, sheet, by_name)
         canvas.save(path for path in images if path.stem == sheet.stem)
 

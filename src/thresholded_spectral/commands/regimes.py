@@ -8,7 +8,7 @@ from typing import Any
 from thresholded_spectral.commands.files import read_json, work_arrays
 from thresholded_spectral.config.regimes import RegimeSettings
 from thresholded_spectral.model.eigensystem import DenseSystem
-from thresholded_spectral.model.regime import Regime
+from thresholded_spectral.model.regime import RegimeModel
 from thresholded_spectral.theory.schedule import Schedule
 
 
@@ -18,7 +18,7 @@ def load_schedule(values: dict[str, Any], eigensystems: Iterable[Path] = ()) -> 
         with work_arrays(path) as arrays:
             if json.loads(arrays["settings"].item()).items() <= values.items():
                 system = DenseSystem(arrays["eigenvalues"], arrays["functions"])
-    return Schedule(Regime(RegimeSettings.model_validate(values), system))
+    return Schedule(RegimeModel(RegimeSettings.model_validate(values), system))
 
 
 def load_schedules(regimes: Path, eigensystems: Iterable[Path] = ()) -> Iterator[Schedule]:

@@ -31,8 +31,8 @@ class WorkFiles:
         return self.settings_file([regime.as_json() for regime in regimes])
 
     def regime_folder(self, regime: RegimeSettings) -> Path:
-        # Neither the order of filters and tunings nor later repetitions change a fit.
-        core = regime.changed(repetitions=0).as_json()
+        # Neither a label, the order of filters and tunings, nor later repetitions change a fit.
+        core = regime.changed(repetitions=0, label=None).as_json()
         core |= {name: sorted(core[name], key=str) for name in ("filters", "tunings")}
         code = [code_digest(f"commands.simulate:{step}") for step in ("decompose", "generate", "fit")]
         folder = self.folder / f"fits/{_slug(regime.name)}/{digest(core, code)}"

@@ -11,7 +11,6 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Fie
 
 from thresholded_spectral.method.filters import FILTERS, get_filter
 
-NAMED_TUNINGS = ("paper", "calibrated", "unthresholded")
 MAX_NAME_LENGTH = 80
 NO_VALUE = "It has no value. Give it one, or remove the key."
 Item = TypeVar("Item")
@@ -53,11 +52,11 @@ def _text(value: Any) -> str:
     return str(value).strip()
 
 
-def _decimal(value: Any) -> Decimal:
+def as_decimal(value: Any) -> Decimal:
     try:
         number = Decimal(_text(value))
     except InvalidOperation:
-        raise ValueError(f"{value!r} is not a number. Write one such as 0.5, 1000 or 1e6.") from None
+        raise ValueError(f"{repr(value)[:60]} is not a number. Write one such as 0.5, 1000 or 1e6.") from None
     if not number.is_finite() or abs(number.adjusted()) > 300:
         raise ValueError(
             f"{value!r} is not a finite number within 1e±300. Write one such as 0.5, 1000 or 1e6."
@@ -67,7 +66,7 @@ def _decimal(value: Any) -> Decimal:
 
 def _whole(value: Any) -> int:
     # Through Decimal, since a float cannot hold every size up to 10^18.
-    number = _decimal(value)
+    number = as_decimal(value)
     if number != int(number):
         raise ValueError(f"{value!r} is not a whole number. Round it.")
     return int(number)
@@ -84,27 +83,19 @@ def _filter(value: Any) -> str:
         raise ValueError(f"{value!r} is not a filter. {suggest(str(value), FILTERS)}") from None
 
 
-def _tuning(value: Any) -> str:
-    if as_word(value) in NAMED_TUNINGS:
-        return as_word(value)
-    try:
-        constant = float(_decimal(value))
-    except ValueError:
-        advice = suggest(str(value), NAMED_TUNINGS)
-        raise ValueError(f"{value!r} is neither a tuning nor a finite number for C₀. {advice}") from None
-    if constant < 0:
-        raise ValueError(f"The constant {value} is negative. Give one of at least 0.")
-    return f"{constant:.15g}" if constant else "unthresholded"
+def _label(label: str) -> str:
+    label = unicodedata.normalize("NFC", label).strip()
+    if not label or len(label) > MAX_NAME_LENGTH or re.search(r"[\x00-\x1f\x7f-\x9f]", label):
+        raise ValueError(f"Give 1 to {MAX_NAME_LENGTH} characters, on one line.")
+    if label[0] in "=+-@":
+        raise ValueError(f"A spreadsheet would read {label!r} as a formula. Begin with a letter or a digit.")
+    return label
 
 
 def _name(name: str) -> str:
-    name = unicodedata.normalize("NFC", name).strip()
-    if not name or len(name) > MAX_NAME_LENGTH or re.search(r"[\x00-\x1f\x7f-\x9f]", name):
-        raise ValueError(f"Give a name of 1 to {MAX_NAME_LENGTH} characters, on one line.")
+    name = _label(name)
     if re.search(r"[/\\]", name) or not name.strip("."):
         raise ValueError(f"{name!r} reads as a path, which could leave the output folder. Use a plain name.")
-    if name[0] in "=+-@":
-        raise ValueError(f"A spreadsheet would read {name!r} as a formula. Begin with a letter or a digit.")
     return name
 
 
@@ -126,14 +117,14 @@ def several(item: Any) -> BeforeValidator:
 
 
 DISTINCT = AfterValidator(_without_repeats)
-NUMBER = BeforeValidator(lambda value: float(_decimal(value)))
+NUMBER = BeforeValidator(lambda value: float(as_decimal(value)))
 WHOLE = BeforeValidator(_whole)
 WORD = BeforeValidator(as_word)
 
+Label = Annotated[str, AfterValidator(_label)]
 Name = Annotated[str, AfterValidator(_name)]
+Formula = Annotated[str, Field(max_length=500)]
 FilterName = Annotated[str, Field(examples=list(FILTERS)), BeforeValidator(_filter)]
 Filters = Annotated[tuple[FilterName, ...], DISTINCT, several(FilterName)]
-Tuning = Annotated[str, BeforeValidator(_tuning, json_schema_input_type=str | float)]
-Tunings = Annotated[tuple[Tuning, ...], DISTINCT, several(Tuning)]
 Repetitions = Annotated[int, Field(ge=1, le=10_000), WHOLE]
 Points = Annotated[int, Field(ge=4, le=2**20), WHOLE]

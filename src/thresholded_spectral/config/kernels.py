@@ -12,7 +12,7 @@ from thresholded_spectral.config.fields import NUMBER, WHOLE, Section, as_word, 
 LengthScale = Annotated[float, Field(ge=1e-6, le=1e6), NUMBER]
 
 
-class Kernel(Section):
+class KernelSettings(Section):
     def gram(self, x: Floats) -> Floats:
         """K on equispaced points of [0, 1]."""
         raise NotImplementedError
@@ -29,7 +29,7 @@ def _stationary(at_distances: Floats) -> Floats:
     return toeplitz(at_distances)
 
 
-class Matern(Kernel):
+class Matern(KernelSettings):
     name: Literal["matern"]
     nu: Annotated[float, Field(gt=0, le=20), NUMBER] = 1.5
     length_scale: LengthScale = 0.2
@@ -46,7 +46,7 @@ class Matern(Kernel):
         return 2 * self.nu + 1
 
 
-class Gaussian(Kernel):
+class Gaussian(KernelSettings):
     """Its eigenvalues decay faster than any exponential."""
 
     name: Literal["gaussian"]
@@ -56,7 +56,7 @@ class Gaussian(Kernel):
         return _stationary(np.exp(-(((x - x[0]) / self.length_scale) ** 2) / 2))
 
 
-class Brownian(Kernel):
+class Brownian(KernelSettings):
     name: Literal["brownian"]
 
     def gram(self, x: Floats) -> Floats:
@@ -67,7 +67,7 @@ class Brownian(Kernel):
         return 2
 
 
-class Sobolev(Kernel):
+class Sobolev(KernelSettings):
     """The kernel of the norm Σ_(k<order) (∫f^(k))² + ∫(f^(order))²."""
 
     name: Literal["sobolev"]
@@ -90,12 +90,12 @@ def _scaled_bernoulli(degree: int, x: Floats) -> Floats:
 
 
 # Every subclass above is a choice.
-KERNELS = {get_args(kind.__annotations__["name"])[0]: kind for kind in Kernel.__subclasses__()}
+KERNELS = {get_args(kind.__annotations__["name"])[0]: kind for kind in KernelSettings.__subclasses__()}
 
 
-def as_kernel(value: Any) -> Kernel:
+def as_kernel(value: Any) -> KernelSettings:
     """From a name, or a mapping with one."""
-    if isinstance(value, Kernel):
+    if isinstance(value, KernelSettings):
         return value
     keys = value if isinstance(value, dict) else {"name": value}
     name = as_word(keys.get("name", ""))
@@ -105,7 +105,7 @@ def as_kernel(value: Any) -> Kernel:
 
 
 if TYPE_CHECKING:
-    AnyKernel = Kernel
+    AnyKernel = KernelSettings
 else:
     _MAPPINGS = Union[*KERNELS.values()]
     AnyKernel = Annotated[

@@ -17,17 +17,22 @@ from thresholded_spectral.config.fields import (
     Filters,
     Repetitions,
     Section,
-    Tunings,
     several,
 )
 from thresholded_spectral.config.regimes import RegimeEntry, RegimeSettings
 from thresholded_spectral.config.sizes import Sizes
+from thresholded_spectral.config.tuning_names import PAPER, SHARP
+from thresholded_spectral.config.tunings import Tunings
 
 REFERENCE = Path("results/reference")
 MAX_REGIMES = 500
 MAX_AUDIT_REGIMES = 9
 MAX_DATASETS = 100
-AUDIT_KEYS = ("name", "decay", "alpha", "beta", "r", "noise", "coefficients")
+# Sizes × repetitions × points over all regimes: about two days of one core with the default filters and tunings.
+MAX_WORK = 5 * 10**11
+# A smaller X costs as much as this one, since it is drawn on this many cells.
+LEAST_POINTS_COUNTED = 4096
+AUDIT_KEYS = ("name", "label", "decay", "alpha", "beta", "r", "noise", "coefficients")
 
 Format = Annotated[Literal["pdf", "png", "svg"], WORD]
 
@@ -72,6 +77,8 @@ class FigureSettings(Section):
     """In inches."""
     formats: Annotated[tuple[Format, ...], DISTINCT, several(Format)] = ("pdf", "png")
     """The file formats."""
+    titles: bool = True
+    """Whether a sheet has its heading. Panels keep their labels."""
 
 
 class Audit(Section):
@@ -122,8 +129,8 @@ class Config(Section):
     """The sample sizes m."""
     filters: Filters = ("landweber", "cutoff", "tikhonov")
     """The filter functions g_λ."""
-    tunings: Tunings = ("paper", "calibrated")
-    """How the threshold's constant is chosen: paper, calibrated, unthresholded, or a number."""
+    tunings: Tunings = (PAPER, SHARP)
+    """How λ and γ are chosen: paper, sharp, calibrated, unthresholded, a number for C₀, or an own claim."""
     results: Annotated[str, AfterValidator(_folder)] = "results"
     """The output folder."""
     figures: FigureSettings = Field(default_factory=FigureSettings)
@@ -144,10 +151,19 @@ class Config(Section):
         return entries
 
     @model_validator(mode="after")
-    def _check_names(self) -> Self:
+    def _check_as_a_whole(self) -> Self:
         _refuse_repeated((regime.name for regime in self.experiment_regimes), "regime")
         _refuse_repeated((regime.name for regime in self.audit_regimes), "audit regime")
         _refuse_repeated((dataset.name for dataset in self.datasets), "data set")
+        work = sum(
+            len(regime.sizes) * regime.repetitions * max(regime.points, LEAST_POINTS_COUNTED)
+            for regime in self.experiment_regimes
+        )
+        if work > MAX_WORK:
+            raise ValueError(
+                f"Sizes × repetitions × points come to {work:.2g} over all regimes, and the limit is "
+                f"{MAX_WORK:.0e}, about two days of one core. Lower one of them, or split the config."
+            )
         if not (self.regimes or self.audit or self.datasets):
             raise ValueError("There is nothing to run. Add 'regimes' or 'datasets', or switch 'audit' on.")
         return self
@@ -173,7 +189,7 @@ class Config(Section):
             "repetitions": self.audit.repetitions,
             "sizes": self.audit.sizes,
             "filters": ("landweber",),
-            "tunings": ("calibrated",),
+            "tunings": (SHARP,),
         }
         points = self.audit.points
         return [

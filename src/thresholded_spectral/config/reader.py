@@ -13,12 +13,13 @@ from ruamel.yaml.error import MarkedYAMLError, YAMLError
 
 from thresholded_spectral.config.fields import NO_VALUE
 from thresholded_spectral.config.model import Config
+from thresholded_spectral.config.structure import StructureError, check_structure
 from thresholded_spectral.errors import InputError
 
 DEFAULT_FILE = Path("config/config.yaml")
 KEYS = tuple(Config.model_fields)
 MAX_PROBLEMS_SHOWN = 5
-ENTRY_KINDS = {"regimes": "regime", "datasets": "data set"}
+ENTRY_KINDS = {"regimes": "regime", "datasets": "data set", "tunings": "tuning"}
 
 
 class _TextConstructor(SafeConstructor):
@@ -75,6 +76,8 @@ def parse_value(key: str, text: str) -> Any:
     """The value in `--config key=text`."""
     try:
         return _load(text)
+    except StructureError as error:
+        raise InputError(f"key {key!r}: {error.problem}.") from None
     except YAMLError:
         raise InputError(
             f"key {key!r}: {text!r} is not YAML. Close its brackets, and repeat no key."
@@ -82,6 +85,7 @@ def parse_value(key: str, text: str) -> Any:
 
 
 def _load(text: str) -> Any:
+    check_structure(text)
     yaml = YAML(typ="safe", pure=True)
     yaml.Constructor = _TextConstructor
     return yaml.load(text)
@@ -97,6 +101,8 @@ def _read(path: Path) -> dict[str, Any]:
     except DuplicateKeyError as error:
         key = str(error.problem).split('"')[1]
         raise InputError(f"{_place(path, error)}: the key {key!r} is repeated. Keep one.") from None
+    except StructureError as error:
+        raise InputError(f"{_place(path, error)}: {error.problem}.") from None
     except MarkedYAMLError as error:
         advice = "Indent with spaces, close brackets, and put formulas in straight quotes."
         raise InputError(f"{_place(path, error)}: this is not YAML ({error.problem}). {advice}") from None
@@ -130,6 +136,8 @@ def _describe(details: ErrorDetails, values: Any) -> str:
             values = values.get(step) if isinstance(values, Mapping) else None
         elif keys and keys[-1] in ENTRY_KINDS:
             values = values[step] if isinstance(values, list | tuple) else values
+            if keys[-1] == "tunings" and not isinstance(values, Mapping):
+                continue
             name = values.get("name") if isinstance(values, Mapping) else None
             label = repr(str(name)) if name else f"number {step + 1}"
             places.append(" ".join([*keys[:-1], ENTRY_KINDS[keys[-1]], label]))

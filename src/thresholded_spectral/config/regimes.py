@@ -12,19 +12,24 @@ from thresholded_spectral.config.fields import (
     NUMBER,
     WORD,
     Filters,
+    Formula,
+    Label,
     Name,
     Points,
     Repetitions,
     Section,
-    Tunings,
     several,
 )
 from thresholded_spectral.config.kernels import AnyKernel
 from thresholded_spectral.config.sizes import Sizes
+from thresholded_spectral.config.tunings import Claim, Tunings, tuning_name
 from thresholded_spectral.errors import InputError
 
 MAX_KERNEL_POINTS = 4096
 SWEPT_KEYS = ("alpha", "beta", "r")
+SYMBOLS = {"alpha": "α", "alpha_lower": "α₁", "beta": "β", "r": "r"}
+FRACTIONS = {0.25: "¼", 0.5: "½", 0.75: "¾"}
+DEFAULT_NOISE = 0.25
 DECAY_KEYS = {"polynomial": ("alpha", "alpha_lower"), "exponential": ("beta",), "general": ()}
 
 Alpha = Annotated[float, Field(gt=1, le=50), NUMBER]
@@ -32,7 +37,6 @@ Beta = Annotated[float, Field(gt=1, le=1e6), NUMBER]
 Regularity = Annotated[float, Field(gt=0, le=20), NUMBER]
 Decay = Annotated[Literal["polynomial", "exponential", "general"], WORD]
 NoiseKind = Annotated[Literal["bounded", "gaussian"], WORD]
-Formula = Annotated[str, Field(max_length=500)]
 
 
 class RegimeSettings(BaseModel):
@@ -41,6 +45,7 @@ class RegimeSettings(BaseModel):
     model_config = ConfigDict(frozen=True, defer_build=True)
 
     name: str
+    label: str | None = None
     decay: str
     r: float
     alpha: float | None = None
@@ -53,7 +58,7 @@ class RegimeSettings(BaseModel):
     noise_kind: str
     points: int
     filters: tuple[str, ...]
-    tunings: tuple[str, ...]
+    tunings: tuple[str | Claim, ...]
     sizes: tuple[int, ...]
     repetitions: int
     delta: float
@@ -65,6 +70,22 @@ class RegimeSettings(BaseModel):
         return (
             "4.2" if self.alpha_lower else {"polynomial": "1.5", "exponential": "1.7"}.get(self.decay, "4.1")
         )
+
+    @property
+    def title(self) -> str:
+        """Its label, or else its decay and r, after its name if more than those sets it apart."""
+        numbers = ", ".join(
+            f"{symbol} = {FRACTIONS.get(value, f'{value:g}')}"
+            for key, symbol in SYMBOLS.items()
+            if (value := getattr(self, key))
+        )
+        has_own = self.eigenvalues or self.kernel or self.coefficients
+        is_plain = not has_own and (self.noise, self.noise_kind) == (DEFAULT_NOISE, "bounded")
+        return self.label or (numbers if is_plain else f"{self.name}: {numbers}")
+
+    @property
+    def tuning_names(self) -> list[str]:
+        return list(map(tuning_name, self.tunings))
 
     def changed(self, **values: Any) -> Self:
         return self.model_copy(update=values)
@@ -81,6 +102,8 @@ class RegimeEntry(Section):
 
     name: Name
     """The regime's name in tables and figures."""
+    label: Label | None = None
+    """Its title in figures. By default, its decay and r."""
     decay: Decay
     """How the eigenvalues decay, which chooses the theorem."""
     r: Annotated[tuple[Regularity, ...], DISTINCT, several(Regularity)]
@@ -99,7 +122,7 @@ class RegimeEntry(Section):
     """A kernel whose eigensystem is computed numerically."""
     coefficients: Formula | None = None
     """A formula in i for the target's coefficients d_i."""
-    noise: Annotated[float, Field(ge=0, le=1e6), NUMBER] = 0.25
+    noise: Annotated[float, Field(ge=0, le=1e6), NUMBER] = DEFAULT_NOISE
     """The noise's standard deviation σ."""
     noise_kind: NoiseKind = "bounded"
     """`bounded` is ±σ with equal chance."""
@@ -154,9 +177,13 @@ class RegimeEntry(Section):
         for values in itertools.product(*sweeps.values()):
             chosen = dict(zip(sweeps, values, strict=True))
             suffix = "".join(f"-{key}{value:.15g}" for key, value in chosen.items() if len(sweeps[key]) > 1)
-            regimes.append(
-                RegimeSettings.model_validate(shared | own | chosen | {"name": self.name + suffix})
-            )
+            names = {"name": self.name + suffix}
+            if self.label:
+                swept = (
+                    f"{SYMBOLS[key]} = {value:g}" for key, value in chosen.items() if len(sweeps[key]) > 1
+                )
+                names["label"] = ", ".join([self.label, *swept])
+            regimes.append(RegimeSettings.model_validate(shared | own | chosen | names))
         return regimes
 
     def _read_eigenvalues(self, path: Path) -> tuple[float, ...]:

@@ -1,11 +1,12 @@
 """Sample sizes: a list, or a range on a logarithmic grid."""
 
+from collections import Counter
 from decimal import Decimal
 from typing import Annotated, Any
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
-from thresholded_spectral.config.fields import DISTINCT, WHOLE, Section, as_list
+from thresholded_spectral.config.fields import DISTINCT, WHOLE, Section, as_decimal, as_list
 
 MAX_SIZES = 200
 # Beyond this, NumPy's samplers no longer have the right law.
@@ -30,7 +31,16 @@ class SizeRange(Section):
 
 
 def _listed(value: Any) -> Any:
-    return SizeRange.model_validate(value).sizes() if isinstance(value, dict) else as_list(value)
+    if isinstance(value, dict):
+        return SizeRange.model_validate(value).sizes()
+    sizes = as_list(value)
+    for size, count in Counter(map(as_decimal, sizes or ())).items():
+        if count > 1 or size == 0:
+            raise ValueError(
+                f"The list holds {size}{f' {count} times' if count > 1 else ''}. Write each size once and "
+                "without thousands separators, as 2500 or 2.5e3: 2,500 is read as 2 and 500."
+            )
+    return sizes
 
 
 def _ordered(sizes: tuple[int, ...]) -> tuple[int, ...]:

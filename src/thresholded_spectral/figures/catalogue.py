@@ -2,13 +2,16 @@
 
 from thresholded_spectral.figures import (
     constants,
+    controls,
     convergence,
     corrections,
     counterexample,
     dataset_spectra,
     datasets,
     exponents,
+    far_curve,
     gram,
+    headline,
     how_it_works,
     inequalities,
     limits,
@@ -17,11 +20,16 @@ from thresholded_spectral.figures import (
     ratio,
     sparsity,
     thresholding,
+    tradeoff,
 )
 
 FIGURES = {
     "convergence": convergence.FIGURE,
     "sparsity": sparsity.FIGURE,
+    "headline": headline.FIGURE,
+    "far_curve": far_curve.FIGURE,
+    "controls": controls.FIGURE,
+    "tradeoff": tradeoff.FIGURE,
     "ratio": ratio.FIGURE,
     "how_it_works": how_it_works.FIGURE,
     "points": points.FIGURE,

@@ -17,10 +17,10 @@ if TYPE_CHECKING:
 
 
 def draw(canvas: Canvas, sheet: Sheet, tables: Tables) -> None:
-    for axes, _, rows in regime_panels(canvas, sheet, tables["constants"], SIZE_LABEL, r"threshold $\gamma$"):
+    for axes, _, rows in regime_panels(canvas, sheet, tables["constants"], SIZE_LABEL, "threshold γ"):
         sizes, colour = rows["m"], canvas.accent
         axes.plot(sizes, rows["threshold_paper"], label="paper's", **CLAIMED)
-        axes.plot(sizes, rows["threshold_calibrated"], color=colour, label="calibrated (diagonal model)")
+        axes.plot(sizes, rows["threshold_sharp"], color=colour, label="sharp (every target)")
         least = rows["threshold_least"].where(rows["threshold_least"] > 0)
         axes.plot(sizes, least, "o", color="black", label="least that is sparse (measured)")
         axes.plot(sizes, rows["threshold_all_zero"], ":", color="0.4", label="above this, the fit is zero")
@@ -38,8 +38,8 @@ def draw(canvas: Canvas, sheet: Sheet, tables: Tables) -> None:
 
 FIGURE = Figure(
     title="How loose the constant is",
-    caption="The paper's threshold, the calibrated one, and the least at which a share 1 − δ of the samples "
-    "has no coefficient above p(m). The paper's estimator is zero until its threshold falls under the dotted "
+    caption="The paper's threshold, the sharp one, and the least at which a share 1 − δ of the samples "
+    "of the regime's own target has no coefficient above p(m). The paper's estimator is zero until its threshold falls under the dotted "
     "line.",
     tables=("constants",),
     sheets=audit_sheet("constants"),

@@ -1,4 +1,4 @@
-"""Error against m, for each theorem."""
+"""The worst error against m, beside the claimed bound, for each theorem."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from thresholded_spectral.figures.base.panels import (
     CLAIMED,
     ERROR_LABEL,
+    FAINT,
     SIZE_LABEL,
     first_filter,
     regime_panels,
@@ -16,44 +17,50 @@ from thresholded_spectral.figures.base.panels import (
     where,
 )
 from thresholded_spectral.figures.base.sheet import Figure, Sheet, Tables
+from thresholded_spectral.theory.reasons import Reason
 
 if TYPE_CHECKING:
     from thresholded_spectral.figures.base.canvas import Canvas
 
 
 def draw(canvas: Canvas, sheet: Sheet, tables: Tables) -> None:
-    canvas.heading(f"Theorem {sheet.subject}: convergence")
-    anchored = False
+    canvas.heading(f"Theorem {sheet.subject}: the error on the worst target, against the claimed slope")
     for axes, name, rows in regime_panels(canvas, sheet, tables["curves"], SIZE_LABEL, ERROR_LABEL):
         rows = first_filter(rows)
-        style = canvas.filter_style(rows["filter"].iloc[0])
         rates = where(tables["rates"], regime=name, filter=rows["filter"].iloc[0])
+        notes = []
         for rate in rates.itertuples():
-            curve = where(rows, tuning=rate.tuning)
-            sizes, colour = curve["m"], style["color"]
-            axes.fill_between(
-                sizes, curve["error_quantile_low"], curve["error_quantile"], color=colour, alpha=0.25, lw=0
-            )
-            axes.plot(sizes, curve["error_predicted"], color=colour, linewidth=0.7)
-            axes.plot(sizes, curve["error_rms"], color=colour, **tuning_style(rate.tuning, tables["curves"]))
-            if rate.theta > 0 and not math.isnan(rate.exponent):
-                tested = curve[sizes >= rate.window_from]
-                axes.plot(tested["m"], tested["bound_shape"] * tested["ratio"].iloc[0], **CLAIMED)
-                anchored = True
-        theta = rates["theta"].max()
-        canvas.title(axes, name, style["label"] + (f", θ = {theta:.3f}" if theta > 0 else ""))
+            curve, style = where(rows, tuning=rate.tuning), tuning_style(rate.tuning, tables["curves"])
+            axes.plot(curve["m"], curve["error_rms"], color=style["color"], **FAINT)
+            axes.plot(curve["m"], curve["worst_error_predicted"], color=style["color"], linewidth=0.7)
+            axes.plot(curve["m"], curve["worst_error_rms"], **style)
+            if math.isnan(rate.worst_exponent) or Reason.SHORT_WINDOW.code in rate.reason_codes.split():
+                continue
+            notes.append((f"{rate.tuning}: {rate.worst_exponent:.3f}", style["color"]))
+            if not math.isnan(rate.theta):
+                tested = curve[curve["m"] >= rate.worst_window_from]
+                anchor = (tested["worst_error_rms"] / tested["bound_shape"]).iloc[0]
+                axes.plot(tested["m"], anchor * tested["bound_shape"], label="claimed slope", **CLAIMED)
+            if rate.hypotheses == "own claim" and not math.isnan(rate.theta):
+                notes[-1] = (f"{notes[-1][0]} (θ = {rate.theta:.3f})", style["color"])
+        theta = rates["theta"][rates["hypotheses"] != "own claim"].max()
+        canvas.notes(
+            axes, [*notes, *([] if math.isnan(theta) else [(f"θ = {theta:.3f}", "black")])], "lower left"
+        )
         canvas.logarithmic(axes)
-    canvas.key("δ to 1 − δ quantiles", color="0.8", linewidth=5)
-    canvas.key("predicted (diagonal model)", color="0.4", linewidth=0.7)
-    if anchored:
-        canvas.key(r"bound $\log^k(6m/\delta)\,m^{-\theta}$, anchored", **CLAIMED)
+    canvas.filter_key(
+        first_filter(where(tables["curves"], regime=name))["filter"].iloc[0] for name in sheet.panels
+    )
+    canvas.key("predicted", color="0.3", linewidth=0.7)
+    canvas.key("the regime's own target", color="0.3", **FAINT)
 
 
 FIGURE = Figure(
     title="Convergence",
-    caption="Root mean square error (markers), with the band between its δ and 1 − δ quantiles, and the "
-    "diagonal model's prediction (line). The bound's constant is unknown, so its shape (dashed) is anchored "
-    "to the upper quantile at the first size of the window: only its slope has meaning.",
+    caption="The root mean square error on the least favourable target, measured (markers) and predicted by the "
+    "diagonal model (thin line), with its measured exponent and the claimed θ. The claimed bound (dashed) is "
+    "anchored at the first size of the window, so only its slope has meaning: the claim holds if the markers "
+    "fall as fast. The faint line is the error on the regime's own target.",
     tables=("curves", "rates"),
     sheets=theorem_sheets("convergence"),
     draw=draw,

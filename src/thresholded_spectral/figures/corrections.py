@@ -30,7 +30,7 @@ def draw(canvas: Canvas, sheet: Sheet, tables: Tables) -> None:
             axes.axhline(limit, label="allowed share δ", **CLAIMED)
             axes.set_ylim(-0.05, 1.05)
         elif limit > 0:
-            axes.axhline(limit, color="0.4", linestyle=":", label=r"$\|L_K f_\rho\|$")
+            axes.axhline(limit, color="0.4", linestyle=":", label="the printed sum's limit")
         axes.set(xlabel=SIZE_LABEL, ylabel=quantity)
         canvas.title(axes, name[0].upper() + name[1:])
         canvas.logarithmic(axes, y=not is_share)

@@ -17,18 +17,18 @@ if TYPE_CHECKING:
 
 
 def draw(canvas: Canvas, sheet: Sheet, tables: Tables) -> None:
-    table, colour = tables["counterexample"], canvas.filter_style("tikhonov")["color"]
+    table = tables["counterexample"]
     canvas.heading("The counterexample: Tikhonov, α = 2, r = 1, f = φ₁, no noise")
     left, right = canvas.panels(2, aspect=0.75, wide=True)
     for tuning, own in table.groupby("tuning", sort=False):
-        left.plot(own["m"], own["error_least"], color=colour, **tuning_style(tuning, table))
+        left.plot(own["m"], own["error_least"], **tuning_style(tuning, table))
     rows = table.drop_duplicates("m")
     left.plot(rows["m"], rows["floor"], color="black", label="proved floor")
     touching = rows["bound_shape"] * rows["floor_over_bound"].min()
-    left.plot(rows["m"], touching, label="printed bound, anchored under the floor", **CLAIMED)
+    left.plot(rows["m"], touching, label="printed bound, anchored", **CLAIMED)
     left.set(xlabel=SIZE_LABEL, ylabel="least error of any repetition")
     right.plot(rows["m"], rows["floor_over_bound"], color="black")
-    right.set(xlabel=SIZE_LABEL, ylabel=r"floor $\div\ L^3 m^{-5/12}$")
+    right.set(xlabel=SIZE_LABEL, ylabel="floor ÷ printed bound")
     for axes in (left, right):
         canvas.logarithmic(axes)
 

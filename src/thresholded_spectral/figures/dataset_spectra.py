@@ -54,7 +54,7 @@ FIGURE = Figure(
         "describe this sample's range of eigenvalues; they do not establish either assumption."
     ),
     tables=("dataset_spectra",),
-    sheets=lambda request: paginate("dataset_spectra", [dataset.name for dataset in request.datasets]),
+    sheets=lambda request: paginate("dataset_spectra", {each.name: each.name for each in request.datasets}),
     draw=draw,
     target="datasets",
 )

@@ -41,10 +41,10 @@ def draw(canvas: Canvas, sheet: Sheet, tables: Tables) -> None:
         if len(failing := r[rows["fails_as_printed"]]):
             axes.axvspan(failing.min(), failing.max(), label="Theorem 1.5 is false as printed", **SHADE)
         axes.set(xlim=(0, r.max()), ylim=(0, 0.55))
-        axes.set(xlabel="regularity $r$", ylabel="exponent" * canvas.begins_row(axes))
+        axes.set(xlabel="regularity r", ylabel="exponent" * canvas.begins_row(axes))
         canvas.title(axes, style["label"])
-    canvas.key("limit as $m$ grows (diagonal model)", color="0.4")
-    canvas.key("measured, calibrated $C_0$", color="0.4", marker="o", linestyle="none")
+    canvas.key("limit as m grows (diagonal model)", color="0.4")
+    canvas.key("measured (sharp)", color="0.4", marker="o", linestyle="none")
 
 
 FIGURE = Figure(

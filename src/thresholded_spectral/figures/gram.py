@@ -18,23 +18,23 @@ if TYPE_CHECKING:
 
 
 def draw(canvas: Canvas, sheet: Sheet, tables: Tables) -> None:
-    table, colour = tables["gram"], canvas.filter_style("landweber")["color"]
+    table = tables["gram"]
     for axes, _, rows in regime_panels(canvas, sheet, table, SIZE_LABEL, ERROR_LABEL):
         for tuning, own in rows.groupby("tuning", sort=False):
             style = tuning_style(tuning, table)
+            colour = style["color"]
             exact, spread = own["error_rms"], 2 * own["error_rms_se"]
             axes.fill_between(own["m"], exact - spread, exact + spread, color=colour, alpha=0.25, linewidth=0)
             axes.plot(
                 own["m"],
                 own["error_rms"],
                 color=colour,
-                ls=":" if tuning == "unthresholded" else "-",
-                label=f"exact, finite $X$: {style['label']}",
+                label=f"finite X: {tuning}",
             )
             bars = 2 * own["gram_error_rms_se"]
-            axes.errorbar(own["m"], own["gram_error_rms"], bars, fmt="none", color="black", linewidth=0.7)
-            style["label"] = f"Gram matrix, uniform $x$: {style['label']}"
-            axes.plot(own["m"], own["gram_error_rms"], color="black", **style)
+            axes.errorbar(own["m"], own["gram_error_rms"], bars, fmt="none", color=colour, linewidth=0.7)
+            style["label"] = f"uniform x: {tuning}"
+            axes.plot(own["m"], own["gram_error_rms"], **style)
         canvas.logarithmic(axes)
 
 

@@ -24,8 +24,8 @@ def draw(canvas: Canvas, sheet: Sheet, tables: Tables) -> None:
         for statement, own in rows.groupby("statement", sort=False):
             place, slack = places[statement], own["slack"]
             axes.plot(slack, [place] * len(own), "|-", color=canvas.accent, linewidth=2, markersize=5)
-            axes.plot(slack.iloc[0], place, "o", color="black", markerfacecolor="white", label="least $m$")
-            axes.plot(slack.iloc[-1], place, "o", color="black", label="greatest $m$")
+            axes.plot(slack.iloc[0], place, "o", color="black", markerfacecolor="white", label="least m")
+            axes.plot(slack.iloc[-1], place, "o", color="black", label="greatest m")
         axes.axvline(1, label="equality", **CLAIMED)
         axes.set_yticks(list(places.values()), list(places))
         axes.set_ylim(len(places) - 0.5, -0.5)

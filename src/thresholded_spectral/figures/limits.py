@@ -16,14 +16,14 @@ if TYPE_CHECKING:
 
 
 LIMITS = {
-    "threshold to 0": ("o", r"$\gamma \to 0$, to kernel ridge regression"),
-    "regularization to 0": ("^", r"$\lambda \to 0$, to the $\ell^1$ scheme"),
+    "threshold to 0": ("o", "γ → 0, to kernel ridge regression"),
+    "regularization to 0": ("^", "λ → 0, to the ℓ¹ scheme"),
 }
 
 
 def draw(canvas: Canvas, sheet: Sheet, tables: Tables) -> None:
     table, colour = tables["limits"], canvas.filter_style("tikhonov")["color"]
-    for axes, _, rows in regime_panels(canvas, sheet, table, r"$\gamma$ or $\lambda$", "relative distance"):
+    for axes, _, rows in regime_panels(canvas, sheet, table, "γ or λ", "relative distance"):
         for limit, (marker, label) in LIMITS.items():
             own = where(rows, limit=limit).query("parameter > 0 and distance > 0")
             axes.plot(

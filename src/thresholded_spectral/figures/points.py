@@ -16,15 +16,17 @@ if TYPE_CHECKING:
 
 
 def draw(canvas: Canvas, sheet: Sheet, tables: Tables) -> None:
-    table, colour = tables["points"], canvas.filter_style("landweber")["color"]
-    for axes, _, rows in regime_panels(canvas, sheet, table, "points in $X$", "exponent"):
+    table = tables["points"]
+    for axes, _, rows in regime_panels(canvas, sheet, table, "points in X (k = 1,024)", "exponent"):
         for tuning, own in rows.dropna(subset="exponent").groupby("tuning", sort=False):
+            style = tuning_style(tuning, table)
+            colour = style["color"]
             axes.plot(own["points"], own["exponent_predicted"], color=colour, linewidth=0.7)
             axes.errorbar(own["points"], own["exponent"], 2 * own["exponent_se"], fmt="none", color=colour)
-            axes.plot(own["points"], own["exponent"], color=colour, **tuning_style(tuning, table))
+            axes.plot(own["points"], own["exponent"], **style)
         axes.set_xscale("log")
         axes.minorticks_off()
-        axes.set_xticks(rows["points"].unique(), [f"{points:,}" for points in rows["points"].unique()])
+        axes.set_xticks(rows["points"].unique(), [f"{points // 1024}k" for points in rows["points"].unique()])
         low, high = axes.get_ylim()
         axes.set_ylim(low - 0.02, high + 0.02)
     canvas.key("predicted (diagonal model)", color="0.4", linewidth=0.7)

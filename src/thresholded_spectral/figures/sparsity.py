@@ -1,4 +1,4 @@
-"""The support and the last non-zero index against m, for each theorem."""
+"""The last non-zero index against m, under the claimed bound p(m), for each theorem."""
 
 from __future__ import annotations
 
@@ -6,11 +6,13 @@ from typing import TYPE_CHECKING
 
 from thresholded_spectral.figures.base.panels import (
     CLAIMED,
+    FAINT,
     SIZE_LABEL,
     first_filter,
     regime_panels,
     theorem_sheets,
     tuning_style,
+    where,
 )
 from thresholded_spectral.figures.base.sheet import Figure, Sheet, Tables
 
@@ -19,35 +21,54 @@ if TYPE_CHECKING:
 
 
 def draw(canvas: Canvas, sheet: Sheet, tables: Tables) -> None:
-    canvas.heading(f"Theorem {sheet.subject}: sparsity")
-    for axes, name, rows in regime_panels(canvas, sheet, tables["curves"], SIZE_LABEL, "index, or count"):
+    canvas.heading(f"Theorem {sheet.subject}: the last non-zero index, under the claimed bound")
+    # Theorem 1.7's bound is linear in log m, and has no exponent.
+    is_linear = sheet.subject == "1.7"
+    for axes, name, rows in regime_panels(canvas, sheet, tables["curves"], SIZE_LABEL, "last non-zero index"):
         rows = first_filter(rows)
-        style = canvas.filter_style(rows["filter"].iloc[0])
-        for tuning, curve in rows.groupby("tuning", sort=False):
-            axes.plot(curve["m"], curve["nonzero_mean"], color=style["color"], linestyle=":")
-            axes.plot(
-                curve["m"],
-                curve["last_index_max"],
-                color=style["color"],
-                **tuning_style(tuning, tables["curves"]),
-            )
-        bound = rows.drop_duplicates("m").sort_values("m")
-        axes.plot(bound["m"], bound["sparsity_bound"], **CLAIMED)
-        canvas.title(axes, name, style["label"])
+        rates = where(tables["rates"], regime=name, filter=rows["filter"].iloc[0])
+        notes = []
+        for rate in rates.itertuples():
+            curve, style = where(rows, tuning=rate.tuning), tuning_style(rate.tuning, tables["curves"])
+            axes.plot(curve["m"], curve["last_index_max"], color=style["color"], **FAINT)
+            axes.plot(curve["m"], curve["worst_last_index"], **style)
+            is_own = rate.hypotheses == "own claim"
+            colour = {"color": style["color"]} if is_own else {"label": "bound p(m)"}
+            axes.plot(curve["m"], curve["sparsity_bound"], **CLAIMED | colour)
+            top = curve.iloc[-1]
+            if is_linear and top["sparsity_bound"] > 0:
+                notes.append(
+                    (
+                        f"{rate.tuning}: {top['worst_last_index']} of {top['sparsity_bound']:.0f}",
+                        style["color"],
+                    )
+                )
+            elif rate.worst_support_exponent > 1e-9:
+                own = (
+                    f" (p: {rate.support_exponent_bound:.3f})"
+                    if is_own and rate.support_exponent_bound > 0
+                    else ""
+                )
+                notes.append((f"{rate.tuning}: {rate.worst_support_exponent:.3f}{own}", style["color"]))
+        claimed = rates["support_exponent_bound"][rates["hypotheses"] != "own claim"].max()
+        canvas.notes(
+            axes, [*([(f"p(m): {claimed:.3f}", "black")] if claimed > 0 else []), *notes], "upper left"
+        )
         canvas.logarithmic(axes, y=False)
-        # Theorem 1.7's bound is linear in log m.
-        canvas.counts(axes, linear=sheet.subject == "1.7")
-    canvas.key("markers: greatest last index", linestyle="none")
-    canvas.key("mean support", color="0.4", linestyle=":")
-    canvas.key("bound $p(m)$", **CLAIMED)
+        canvas.counts(axes, linear=is_linear, headroom=1.35)
+    canvas.filter_key(
+        first_filter(where(tables["curves"], regime=name))["filter"].iloc[0] for name in sheet.panels
+    )
+    canvas.key("the regime's own target", color="0.3", **FAINT)
 
 
 FIGURE = Figure(
     title="Sparsity",
-    caption="The last non-zero index, at its largest over the repetitions (markers), and the mean number of "
-    "non-zero coefficients (dotted), under the bound p(m) (dashed). The theorem lets a share δ of the "
-    "repetitions pass the bound. The calibrated constant is chosen to respect it.",
-    tables=("curves",),
+    caption="The 1 − δ quantile of the last non-zero index, on the worst of the targets fitted (markers), under the "
+    "claimed bound p(m) (dashed). The numbers are the powers of m at which they grow or, under exponential decay, "
+    "the index and the bound at the largest size. The faint line is the greatest last index on the regime's own "
+    "target.",
+    tables=("curves", "rates"),
     sheets=theorem_sheets("sparsity"),
     draw=draw,
 )

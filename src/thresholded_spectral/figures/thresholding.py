@@ -18,19 +18,20 @@ if TYPE_CHECKING:
 
 
 def sheets(request: Request) -> list[Sheet]:
-    names = tuple(regime.name for regime in request.audit)
+    names = {regime.name: regime.title for regime in request.audit}
     return [Sheet(f"thresholding-{subject}", names, subject) for subject in ("error", "support")]
 
 
 def draw(canvas: Canvas, sheet: Sheet, tables: Tables) -> None:
-    table, colour = tables["thresholding"], canvas.filter_style("landweber")["color"]
+    table = tables["thresholding"]
     column, label = (
         ("error_rms", ERROR_LABEL) if sheet.subject == "error" else ("nonzero_mean", "mean support")
     )
     for axes, _, rows in regime_panels(canvas, sheet, table, SIZE_LABEL, label):
         for tuning, own in rows.groupby("tuning", sort=False):
-            axes.plot(own["m"], own[column], ":", color=colour, linewidth=0.7)
-            axes.plot(own["m"], own[column], color=colour, **tuning_style(tuning, table))
+            style = tuning_style(tuning, table)
+            style |= {"linestyle": ":", "linewidth": 0.7}
+            axes.plot(own["m"], own[column], **style)
         canvas.logarithmic(axes, y=sheet.subject == "error")
         if sheet.subject == "support":
             canvas.counts(axes)

@@ -17,7 +17,8 @@ MAX_ORDER = 100
 class Filter:
     """A function g_λ(t) with its constants in (1) and (2).
 
-    `function(t, λ, κ²)` broadcasts t against λ, and is only called with t > 0.
+    `function(t, λ, κ²)` broadcasts t against λ, and is only called with t > 0. `residual(t, λ)` is
+    1 − t g_λ(t) at κ = 1 in closed form, for the far curve: the subtraction loses all under 1e-16.
     """
 
     name: str
@@ -26,6 +27,7 @@ class Filter:
     qualification: float = math.inf
     b: float = 1.0
     c: Callable[[float], float] = lambda nu: 1.0
+    residual: Callable[[Floats, float], Floats] | None = None
 
     @property
     def regularizes(self) -> bool:
@@ -67,6 +69,19 @@ def _inverse(t: Floats, regularization: float | Floats, kernel_bound: float) -> 
     return np.ones_like(regularization) / t
 
 
+def _tikhonov_residual(t: Floats, regularization: float, order: int = 1) -> Floats:
+    return np.exp(-order * np.log1p(t / regularization))
+
+
+def _landweber_residual(t: Floats, regularization: float) -> Floats:
+    with np.errstate(divide="ignore"):
+        return np.exp(exact_ceiling(1 / regularization) * np.log1p(-np.minimum(t, 1)))
+
+
+def _gradient_flow_residual(t: Floats, regularization: float) -> Floats:
+    return np.exp(-t / regularization)
+
+
 def _exponential_constant(nu: float) -> float:
     return (nu / math.e) ** nu
 
@@ -74,19 +89,35 @@ def _exponential_constant(nu: float) -> float:
 def _iterated(order: int) -> Filter:
     name = "iterated_tikhonov" if order == 2 else f"iterated_tikhonov_{order}"
     function = partial(_iterated_tikhonov, order=order)
-    return Filter(name, f"Tikhonov (order {order})", function, qualification=order, b=order)
+    residual = partial(_tikhonov_residual, order=order)
+    return Filter(
+        name, f"Tikhonov (order {order})", function, qualification=order, b=order, residual=residual
+    )
 
 
 # A filter's place here fixes its colour in the figures, so add new ones at the end.
 FILTERS = {
     entry.name: entry
     for entry in (
-        Filter("landweber", "Landweber", _landweber, b=2, c=_exponential_constant),
-        Filter("cutoff", "cut-off", _cutoff),
-        Filter("tikhonov", "Tikhonov", _tikhonov, qualification=1),
+        Filter(
+            "landweber", "Landweber", _landweber, b=2, c=_exponential_constant, residual=_landweber_residual
+        ),
+        Filter(
+            "cutoff",
+            "cut-off",
+            _cutoff,
+            residual=lambda t, regularization: (t < regularization).astype(float),
+        ),
+        Filter("tikhonov", "Tikhonov", _tikhonov, qualification=1, residual=_tikhonov_residual),
         _iterated(2),
-        Filter("gradient_flow", "gradient flow", _gradient_flow, c=_exponential_constant),
-        Filter("inverse", "inverse", _inverse, b=math.inf),
+        Filter(
+            "gradient_flow",
+            "gradient flow",
+            _gradient_flow,
+            c=_exponential_constant,
+            residual=_gradient_flow_residual,
+        ),
+        Filter("inverse", "inverse", _inverse, residual=lambda t, regularization: 0 * t, b=math.inf),
     )
 }
 

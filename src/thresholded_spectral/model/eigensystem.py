@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -31,6 +32,10 @@ class Eigensystem(ABC):
         self.rank = len(eigenvalues)
         self.points = points
 
+    def __deepcopy__(self, memo: object) -> Self:
+        """It never changes and can be large, so scikit-learn's clones of a kernel share it."""
+        return self
+
     @abstractmethod
     def analyse(self, values: Floats) -> Floats:
         """Σ_q values_q e_j(x_q), for each j."""
@@ -44,8 +49,8 @@ class Eigensystem(ABC):
         """S_jk = Σ_q weights_q e_j(x_q) e_k(x_q) for j, k ≤ block: one matrix for each row of `weights`."""
 
     @abstractmethod
-    def gram(self, places: Integers) -> Floats:
-        """K(x_q, x_q′) for q and q′ in `places`."""
+    def gram(self, places: Integers, others: Integers | None = None) -> Floats:
+        """K(x_q, x_q′) for q in `places` and q′ in `others`, which by default are the same."""
 
 
 class CosineSystem(Eigensystem):
@@ -70,8 +75,9 @@ class CosineSystem(Eigensystem):
         moments[:, :, 0] /= np.sqrt(2)
         return moments
 
-    def gram(self, places: Integers) -> Floats:
-        return self._profile[places[:, None] - places] + self._profile[places[:, None] + places + 1]
+    def gram(self, places: Integers, others: Integers | None = None) -> Floats:
+        others = places if others is None else others
+        return self._profile[places[:, None] - others] + self._profile[places[:, None] + others + 1]
 
     @cached_property
     def _profile(self) -> Floats:
@@ -96,6 +102,6 @@ class DenseSystem(Eigensystem):
         scaled = (self.functions[:block] * roots for roots in np.sqrt(weights))
         return np.stack([rows @ rows.T for rows in scaled])
 
-    def gram(self, places: Integers) -> Floats:
+    def gram(self, places: Integers, others: Integers | None = None) -> Floats:
         columns = self.functions[:, places] * self.roots[:, None]
-        return columns.T @ columns
+        return columns.T @ (columns if others is None else self.functions[:, others] * self.roots[:, None])

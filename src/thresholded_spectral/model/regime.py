@@ -8,14 +8,21 @@ from thresholded_spectral.arrays import Floats
 from thresholded_spectral.config.regimes import RegimeSettings
 from thresholded_spectral.model.decay import fit_decay
 from thresholded_spectral.model.eigensystem import CosineSystem, Eigensystem
-from thresholded_spectral.model.formula import evaluate
+from thresholded_spectral.model.formula import over_indices
 from thresholded_spectral.model.spectrum import log_spectrum
 
 # Smaller eigenvalues change no result, and their products would be slow subnormal numbers.
 NEGLIGIBLE = 1e-120
 
 
-class Regime:
+def distance(coefficients: Floats, target: Floats) -> Floats:
+    """‖f − f_ρ‖_ρ by Parseval, from the leading coefficients of f on the e_j. The rest are 0."""
+    count = coefficients.shape[-1]
+    difference = coefficients - target[:count]
+    return np.sqrt(np.vecdot(difference, difference) + target[count:] @ target[count:])
+
+
+class RegimeModel:
     """κ = 1 and R = ‖d‖ = 1 in every regime. Pass a kernel's `system` to spare computing it again."""
 
     def __init__(self, settings: RegimeSettings, system: Eigensystem | None = None) -> None:
@@ -54,18 +61,16 @@ class Regime:
 
     @cached_property
     def label_bound(self) -> float:
-        """M."""
+        """The bound M on |y|."""
         return float(np.abs(self.target_values).max() + self.noise_bound)
 
-    def error(self, coefficients: Floats) -> Floats:
-        """‖f − f_ρ‖_ρ by Parseval, from the leading coefficients of f on the e_j. The rest are 0."""
-        count = coefficients.shape[-1]
-        difference = coefficients - self.target[:count]
-        return np.sqrt(np.vecdot(difference, difference) + self._energy_from[count])
+    @property
+    def zero_error(self) -> float:
+        """The zero function's worst error over all targets with ‖d‖ ≤ 1."""
+        return float(self.eigenvalues[0] ** (self.settings.r + 0.5))
 
-    @cached_property
-    def _energy_from(self) -> Floats:
-        return np.append(np.cumsum(self.target[::-1] ** 2)[::-1], 0)
+    def error(self, coefficients: Floats) -> Floats:
+        return distance(coefficients, self.target)
 
     def _source(self) -> Floats:
         """d_j of (7). By default no smoother than r, and not sparse."""
@@ -73,7 +78,7 @@ class Regime:
         if self.settings.coefficients is None:
             source = np.resize([1.0, -1.0], count) / np.sqrt(np.arange(1, count + 1))
         else:
-            source = evaluate(self.settings.coefficients, count, self.settings, "coefficients")
+            source = over_indices(self.settings.coefficients, count, self.settings, "coefficients")
         if not np.isfinite(source).all() or not source.any():
             raise self.settings.error("coefficients", "Make the formula finite at every i, and not 0 at all.")
         source /= np.abs(source).max()

@@ -4,7 +4,7 @@ import numpy as np
 
 from thresholded_spectral.arrays import Floats
 from thresholded_spectral.config.regimes import RegimeSettings
-from thresholded_spectral.model.formula import evaluate
+from thresholded_spectral.model.formula import over_indices
 
 
 def log_decay(count: int, alpha: float | None, beta: float | None) -> Floats:
@@ -23,7 +23,7 @@ def log_spectrum(settings: RegimeSettings) -> Floats:
             raise settings.error("kernel", "It is constant to within rounding. Lower its 'length_scale'.")
         return np.log(eigenvalues)
     if isinstance(settings.eigenvalues, str):
-        values = evaluate(settings.eigenvalues, settings.points, settings, "eigenvalues")
+        values = over_indices(settings.eigenvalues, settings.points, settings, "eigenvalues")
         logs = _checked_logs(values, settings, "eigenvalues")
     elif settings.eigenvalues is not None:
         logs = _checked_logs(np.array(settings.eigenvalues), settings, "eigenvalues_file")

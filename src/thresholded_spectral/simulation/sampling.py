@@ -5,9 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from thresholded_spectral.arrays import Floats
+from thresholded_spectral.arrays import Floats, Integers
 from thresholded_spectral.config.regimes import RegimeSettings
-from thresholded_spectral.model.regime import Regime
 
 # NumPy's binomial has wrong tails near a mean of 10^18. Drawing on finer cells and pooling them is the
 # same law, and keeps every mean under 10^18 / 4096.
@@ -21,15 +20,6 @@ class Source:
     seed: int
     points: int
     noise_kind: str
-
-
-@dataclass(frozen=True)
-class Samples:
-    """Samples of `size` pairs, one a row: each point's share of the pairs, and its labels' sum over m."""
-
-    size: int
-    weights: Floats
-    label_sums: Floats
 
 
 def generator(seed: int, points: int, size: int, repetition: int) -> np.random.Generator:
@@ -60,7 +50,10 @@ def draw(settings: Source | RegimeSettings, size: int, repetitions: Iterable[int
     return draws
 
 
-def label(regime: Regime, size: int, draws: Floats) -> Samples:
-    """The samples that these draws give under a regime's target and noise."""
-    weights = draws[:, 0] / size
-    return Samples(size, weights, weights * regime.target_values + regime.settings.noise / size * draws[:, 1])
+def ordinary_draw(
+    settings: RegimeSettings, size: int, random: np.random.Generator
+) -> tuple[Integers, Floats]:
+    """A sample written out: each pair's place in X, and its unit noise."""
+    places = random.integers(settings.points, size=size)
+    is_gaussian = settings.noise_kind == "gaussian"
+    return places, random.standard_normal(size) if is_gaussian else random.choice([-1.0, 1.0], size)

@@ -1,49 +1,53 @@
-"""Empirical features of samples on the finite X. It sees the sample and the kernel, never the target."""
+"""Empirical features of samples on the finite X. It sees the samples and the kernel, never a target.
+
+The features depend on x alone, so one decomposition serves any labels.
+"""
 
 import math
-from collections.abc import Callable
-from dataclasses import dataclass
+from abc import ABC, abstractmethod
+from functools import cached_property
 
 import numpy as np
 
-from thresholded_spectral.arrays import Floats, Integers
+from thresholded_spectral.arrays import Floats
 from thresholded_spectral.method.features import eigenpairs, gram_features
-from thresholded_spectral.method.threshold import coefficients
+from thresholded_spectral.method.parameters import FitParameters
 from thresholded_spectral.model.eigensystem import Eigensystem
-from thresholded_spectral.simulation.sampling import Samples
-from thresholded_spectral.theory.schedule import Estimator
 
 # Keeps least squares defined where a small sample leaves gaps in X.
 JITTER = 1e-13
 
 
-@dataclass(frozen=True)
-class Features:
-    """t_i and a_i, one sample a row. `expand` takes leading c_i to the leading coefficients on the e_j."""
+class Features(ABC):
+    """The eigenvalues t_i of a stack of samples, one a row. `weights` has each point's share of a sample."""
 
     eigenvalues: Floats
-    projections: Floats
-    distinct_points: Integers
-    expand: Callable[[Floats], Floats]
 
-    def coefficients(self, estimator: Estimator) -> Floats:
+    def __init__(self, system: Eigensystem, weights: Floats) -> None:
+        self.system, self.weights = system, weights
+        self.distinct_points = np.count_nonzero(weights, axis=1)
+
+    @abstractmethod
+    def project(self, label_sums: Floats) -> Floats:
+        """The projections a_i, from each point's sum of labels over m."""
+
+    @abstractmethod
+    def expand(self, coefficients: Floats) -> Floats:
+        """From the leading c_i to the leading coefficients on the e_j."""
+
+    def coefficients(self, projections: Floats, parameters: FitParameters) -> Floats:
         """The c_i of (6), up to the last that could be non-zero in any sample."""
-        largest = np.maximum(self.projections.max(axis=0), -self.projections.min(axis=0))
-        count = 1 + np.flatnonzero(largest > estimator.threshold / 2).max(initial=0)
-        return coefficients(
-            self.eigenvalues[:, :count],
-            self.projections[:, :count],
-            estimator.filter,
-            estimator.regularization,
-            estimator.threshold,
-        )
+        cut = parameters.threshold / 2
+        survives = (projections.max(axis=0) > cut) | (projections.min(axis=0) < -cut)
+        count = 1 + np.flatnonzero(survives).max(initial=0)
+        return parameters.coefficients(self.eigenvalues[:, :count], projections[:, :count])
 
 
-def solve(system: Eigensystem, samples: Samples, block: int) -> Features:
+def decompose(system: Eigensystem, size: int, weights: Floats, block: int) -> Features:
     """The features, with a decomposition of about `block` × `block`."""
-    if _gram_is_small(system, samples.size, block):
-        return _from_gram(system, samples)
-    return _from_block(system, samples, min(block, system.rank))
+    if _gram_is_small(system, size, block):
+        return PointFeatures(system, weights)
+    return BlockFeatures(system, weights, min(block, system.rank))
 
 
 def is_exact(system: Eigensystem, size: int, block: int) -> bool:
@@ -61,53 +65,78 @@ def _gram_is_small(system: Eigensystem, size: int, block: int) -> bool:
     return size <= 2 * system.points and occupied <= min(2 * block, system.rank)
 
 
-def _from_block(system: Eigensystem, samples: Samples, block: int) -> Features:
-    """Decompose the leading block. Beyond it the operator is nearly diagonal, so √λ_j e_j is the feature."""
-    roots = system.roots
-    moments = system.moments(samples.weights, block)
-    sums = system.analyse(samples.label_sums)
-    leading, vectors = eigenpairs(empirical_operator(system, moments))
-    leading_projections = np.vecmat(roots[:block] * sums[:, :block], vectors)
-    if block < system.rank:
-        # True features are orthogonal on the sample, so what the block explains must not reach the tail.
-        fit: Floats = np.linalg.solve(moments + JITTER * np.eye(block), sums[:, :block, None])[..., 0].astype(
-            float
-        )
-        sums = system.analyse(samples.label_sums - samples.weights * system.synthesise(fit))
-    projections = roots * sums
-    projections[:, :block] = leading_projections
-    eigenvalues = np.tile(system.eigenvalues, (len(sums), 1))
-    eigenvalues[:, :block] = leading
-    # A sample has no more features than distinct points.
-    distinct = np.count_nonzero(samples.weights, axis=1)
-    for row, count in zip(projections, distinct, strict=True):
-        row[count:] = 0
+class BlockFeatures(Features):
+    """The leading block is decomposed. Beyond it the operator is nearly diagonal, so √λ_j e_j is the feature."""
 
-    def expand(weights: Floats) -> Floats:
-        head = np.matvec(vectors[..., : weights.shape[1]], weights[:, :block])
-        return roots[: max(block, weights.shape[1])] * np.hstack([head, weights[:, block:]])
+    def __init__(self, system: Eigensystem, weights: Floats, block: int) -> None:
+        super().__init__(system, weights)
+        self.block, self.moments = block, system.moments(weights, block)
+        self.eigenvalues = np.tile(system.eigenvalues, (len(weights), 1))
+        self.eigenvalues[:, :block], self.vectors = eigenpairs(empirical_operator(system, self.moments))
 
-    return Features(eigenvalues, projections, distinct, expand)
+    def project(self, label_sums: Floats) -> Floats:
+        system, block = self.system, self.block
+        sums = system.analyse(label_sums)
+        leading = self._rotate(sums[:, :block])
+        if block < system.rank:
+            # True features are orthogonal on the sample, so what the block explains must not reach the tail.
+            fit = np.linalg.solve(self._jittered, sums[:, :block, None])[..., 0].astype(float)
+            sums = system.analyse(label_sums - self.weights * system.synthesise(fit))
+        projections = system.roots * sums
+        projections[:, :block] = leading
+        return self._within_rank(projections)
+
+    def shifted(self, projections: Floats, leading: Floats) -> Floats:
+        """The projections once a function is added to the labels, whose coefficients all lie in the block.
+
+        The block explains it in full, so the tail does not move, and no transform is needed.
+        """
+        projections = projections.copy()
+        projections[:, : self.block] += self._rotate(self.moments @ leading)
+        return self._within_rank(projections)
+
+    def expand(self, coefficients: Floats) -> Floats:
+        block, count = self.block, coefficients.shape[1]
+        head = np.matvec(self.vectors[..., :count], coefficients[:, :block])
+        return self.system.roots[: max(block, count)] * np.hstack([head, coefficients[:, block:]])
+
+    @cached_property
+    def _jittered(self) -> Floats:
+        return self.moments + JITTER * np.eye(self.block)
+
+    def _rotate(self, sums: Floats) -> Floats:
+        return np.vecmat(self.system.roots[: self.block] * sums, self.vectors)
+
+    def _within_rank(self, projections: Floats) -> Floats:
+        """A sample has no more features than distinct points."""
+        for row, count in zip(projections, self.distinct_points, strict=True):
+            row[count:] = 0
+        return projections
 
 
-def _from_gram(system: Eigensystem, samples: Samples) -> Features:
-    """Decompose the Gram matrix of the points that occur, weighted by their counts. This is exact."""
-    occupied = [np.flatnonzero(weights) for weights in samples.weights]
-    found = [
-        gram_features(system.gram(places), sums[places] / weights[places], weights[places])
-        for places, weights, sums in zip(occupied, samples.weights, samples.label_sums, strict=True)
-    ]
-    eigenvalues, projections = np.zeros((2, len(found), max(len(each.eigenvalues) for each in found)))
-    for row, each in enumerate(found):
-        eigenvalues[row, : len(each.eigenvalues)] = each.eigenvalues
-        projections[row, : len(each.eigenvalues)] = each.projections
+class PointFeatures(Features):
+    """The Gram matrix of the points that occur is decomposed, weighted by their counts. This is exact."""
 
-    def expand(weights: Floats) -> Floats:
-        on_points = np.zeros_like(samples.weights)
-        for row, (places, each) in enumerate(zip(occupied, found, strict=True)):
-            on_points[row, places] = (
-                each.expansions[:, : weights.shape[1]] @ weights[row, : len(each.eigenvalues)]
-            )
-        return system.eigenvalues * system.analyse(on_points)
+    def __init__(self, system: Eigensystem, weights: Floats) -> None:
+        super().__init__(system, weights)
+        self.places = [np.flatnonzero(row) for row in weights]
+        self.found = []
+        for places, row in zip(self.places, weights, strict=True):
+            self.found.append(gram_features(system.gram(places), np.zeros(len(places)), row[places]))
+        self.eigenvalues = np.zeros((len(weights), max(len(each.eigenvalues) for each in self.found)))
+        for row, each in zip(self.eigenvalues, self.found, strict=True):
+            row[: len(each.eigenvalues)] = each.eigenvalues
 
-    return Features(eigenvalues, projections, np.array(list(map(len, occupied))), expand)
+    def project(self, label_sums: Floats) -> Floats:
+        projections = np.zeros_like(self.eigenvalues)
+        for row, (places, each) in enumerate(zip(self.places, self.found, strict=True)):
+            labels = label_sums[row, places] / self.weights[row, places]
+            projections[row, : len(each.eigenvalues)] = each.eigenvalues * (labels @ each.expansions)
+        return projections
+
+    def expand(self, coefficients: Floats) -> Floats:
+        on_points = np.zeros_like(self.weights)
+        for row, (places, each) in enumerate(zip(self.places, self.found, strict=True)):
+            used = each.expansions[:, : coefficients.shape[1]]
+            on_points[row, places] = used @ coefficients[row, : len(each.eigenvalues)]
+        return self.system.eigenvalues * self.system.analyse(on_points)

@@ -4,10 +4,11 @@ import numpy as np
 import pandas as pd
 
 from thresholded_spectral.analysis.storage import Tables
+from thresholded_spectral.config.tuning_names import CALIBRATED, PAPER, SHARP, UNTHRESHOLDED
 from thresholded_spectral.model.eigensystem import grid
-from thresholded_spectral.simulation.sampling import label
-from thresholded_spectral.simulation.solver import solve
-from thresholded_spectral.theory.schedule import UNTHRESHOLDED, Schedule
+from thresholded_spectral.simulation.sampling import ordinary_draw
+from thresholded_spectral.simulation.trials import Samples
+from thresholded_spectral.theory.schedule import Schedule
 
 SIZES = (300, 100)
 CURVE_POINTS = 400
@@ -16,16 +17,11 @@ FEATURES_SHOWN = 30
 
 def run(schedule: Schedule) -> Tables:
     regime, settings, system = schedule.regime, schedule.settings, schedule.regime.system
-    size = next(filter(schedule.theorem.covers, SIZES))
-    random = np.random.default_rng(settings.seed)
-    places = random.integers(settings.points, size=size)
-    noise = (
-        random.standard_normal(size)
-        if settings.noise_kind == "gaussian"
-        else random.choice([-1.0, 1.0], size)
-    )
+    size = next(filter(schedule.theorem.covers, SIZES), SIZES[-1])
+    places, noise = ordinary_draw(settings, size, np.random.default_rng(settings.seed))
     draws = np.array([[np.bincount(places, each, settings.points) for each in (np.ones(size), noise)]])
-    features = solve(system, label(regime, size, draws), block=size)
+    samples = Samples(regime, size, draws, block=size)
+    features, projections = samples.features, samples.projections()
 
     x, shown = grid(settings.points), slice(None, None, max(1, settings.points // CURVE_POINTS))
     parts = [
@@ -33,19 +29,22 @@ def run(schedule: Schedule) -> Tables:
         {"curve": "target", "x": x[shown], "y": regime.target_values[shown]},
     ]
     for name in settings.filters:
-        for tuning in ("calibrated", UNTHRESHOLDED):
-            estimator = schedule.estimator(name, tuning, size)
-            if tuning != UNTHRESHOLDED or estimator.filter.regularizes:
-                values = system.synthesise(features.expand(features.coefficients(estimator)))[0]
+        for tuning in (SHARP, UNTHRESHOLDED):
+            parameters = schedule.parameters(name, tuning, size)
+            if tuning != UNTHRESHOLDED or parameters.filter.regularizes:
+                values = system.synthesise(features.expand(features.coefficients(projections, parameters)))[0]
                 parts.append(
                     {"curve": "fit", "filter": name, "tuning": tuning, "x": x[shown], "y": values[shown]}
                 )
-    projections = features.projections[0, :FEATURES_SHOWN]
+    projections = projections[0, :FEATURES_SHOWN]
     coefficients = {
         "index": np.arange(1, len(projections) + 1),
         "eigenvalue": features.eigenvalues[0, :FEATURES_SHOWN],
         "projection": projections,
-        **{f"threshold_{tuning}": schedule.threshold(tuning, size) for tuning in ("calibrated", "paper")},
+        **{
+            f"threshold_{tuning}": schedule.tuning(tuning).threshold(size)
+            for tuning in (CALIBRATED, PAPER, SHARP)
+        },
         "sparsity_bound": schedule.theorem.sparsity_bound(size),
     }
     keys = {"regime": settings.name, "m": size}

@@ -6,16 +6,16 @@ from functools import cached_property
 import numpy as np
 
 from thresholded_spectral.arrays import Floats
-from thresholded_spectral.theory.schedule import Estimator
+from thresholded_spectral.method.parameters import FitParameters
 from thresholded_spectral.theory.theorems import Theorem, feature_bound, paper_constant
 
 
 class Bounds:
     """At one size. Those that are arrays hold one bound for each index i."""
 
-    def __init__(self, theorem: Theorem, estimator: Estimator, size: int) -> None:
+    def __init__(self, theorem: Theorem, parameters: FitParameters, size: int) -> None:
         regime = theorem.regime
-        self.estimator, self.size, self.r = estimator, size, theorem.r
+        self.parameters, self.size, self.r = parameters, size, theorem.r
         self.eigenvalues, self.label_bound = regime.eigenvalues, regime.label_bound
         self.p = theorem.sparsity_bound(size)
         self.eigenvalue_p = math.exp(regime.log_eigenvalues[self.p - 1])
@@ -27,7 +27,7 @@ class Bounds:
         return 2 * math.sqrt(2) * self.label_bound * math.sqrt(self.log_m) / self.root_m
 
     def lemma_2_2(self) -> float:
-        """(21)."""
+        """(21), the bound on the distance from the empirical operator to L_K."""
         return 4 * self.log_delta / self.root_m
 
     def proposition_2_3(self) -> Floats:
@@ -46,9 +46,9 @@ class Bounds:
         return math.sqrt(2) * self._a * self.log_delta
 
     def proposition_2_9(self) -> float:
-        """E₂."""
-        r, regularization = self.r, self.estimator.regularization
-        b, c = self.estimator.filter.b, self.estimator.filter.c
+        """E₂, the bound on the filter's bias I₂."""
+        r, regularization = self.r, self.parameters.regularization
+        b, c = self.parameters.filter.b, self.parameters.filter.c
         bias = regularization ** (r + 0.5)
         if r <= 1:
             return (2 * self._a * self.log_delta) ** (2 * r + 1) * (b + 1 + c(r + 0.5)) * bias
@@ -56,8 +56,8 @@ class Bounds:
         return constant * self._a * self.log_delta**2 * (4 * math.sqrt(regularization) / self.root_m + bias)
 
     def proposition_3_1(self) -> float:
-        """E₁₁."""
-        r, regularization, at_p = self.r, self.estimator.regularization, self.eigenvalue_p
+        """E₁₁, the bound on what the dropped features cost."""
+        r, regularization, at_p = self.r, self.parameters.regularization, self.eigenvalue_p
         larger = max(at_p, 1 / self.root_m)
         tail = math.sqrt((self.eigenvalues[self.p :] ** max(2, 2 * r)).sum())
         terms = (
@@ -70,18 +70,20 @@ class Bounds:
         return 8 * self.log_delta**1.5 * sum(terms)
 
     def proposition_3_2(self) -> float:
-        """E₁₂."""
-        bias = self.estimator.threshold / math.sqrt(4 * self.estimator.regularization + 2 * self.eigenvalue_p)
+        """E₁₂, the bound on the error of the kept features."""
+        bias = self.parameters.threshold / math.sqrt(
+            4 * self.parameters.regularization + 2 * self.eigenvalue_p
+        )
         return math.sqrt(self.p) * (bias + self.lemma_2_1())
 
     def theorem_4_1(self) -> float:
         sample_error = self.proposition_3_1() + self.proposition_3_2()
-        return 2 * self.estimator.filter.b * self.lemma_2_8() * sample_error + self.proposition_2_9()
+        return 2 * self.parameters.filter.b * self.lemma_2_8() * sample_error + self.proposition_2_9()
 
     @cached_property
     def _a(self) -> float:
-        """A = B/√λ + 1."""
-        regularization = self.estimator.regularization
+        """A = B/√λ + 1, which bounds the change from the sample's norm to the true one."""
+        regularization = self.parameters.regularization
         dimension = (self.eigenvalues / (self.eigenvalues + regularization)).sum()
         b = 2 / self.root_m * (1 / math.sqrt(self.size * regularization) + math.sqrt(dimension))
         return b / math.sqrt(regularization) + 1

@@ -1,6 +1,8 @@
-"""The diagonal model: the true eigenpairs in place of the empirical ones, and normal a_j.
+"""The diagonal model: the true eigenpairs in place of the empirical ones, and normal projections.
 
-What follows from it is derived, not proved for random design.
+Over √λ_j, projection j is b_j = f_j + σ Z_j/√m, where f_j = λ_j^(r+½) d_j is the target's coefficient on e_j.
+It is cut at γ/(2√λ_j), and the fit's coefficient is h_j = λ_j g_λ(λ_j) times what is left.
+By symmetry, only |f_j| matters. What follows is derived, not proved for random design.
 """
 
 import math
@@ -10,92 +12,106 @@ from scipy.special import ndtr
 
 from thresholded_spectral.arrays import Floats
 from thresholded_spectral.method.filters import Filter
-from thresholded_spectral.model.regime import Regime
-from thresholded_spectral.theory.theorems import Theorem, polynomial_regularization_exponent
+from thresholded_spectral.method.parameters import FitParameters
+from thresholded_spectral.method.threshold import SHRINKAGES
 
-CALIBRATION_SIZES = [10 ** (2 + step / 4) for step in range(65)]
 # A normal variable is never this many deviations from its mean.
 OUT_OF_REACH = 12
 
 
+def deviation_at(size: float, noise: float) -> float:
+    """The standard deviation of each b_j. A floor lets the same closed forms serve σ = 0."""
+    return max(noise / math.sqrt(size), 1e-140)
+
+
+def cuts_at(eigenvalues: Floats, threshold: float) -> Floats:
+    return threshold / 2 / np.sqrt(eigenvalues)
+
+
+def passed_and_lost(
+    spectral_filter: Filter, eigenvalues: Floats, regularization: float
+) -> tuple[Floats, Floats]:
+    """The shares h_j and 1 − h_j of each coordinate."""
+    passed, residual = eigenvalues * spectral_filter(eigenvalues, regularization), spectral_filter.residual
+    return passed, residual(eigenvalues, regularization) if residual else 1 - passed
+
+
+class Shrunk:
+    """The bias and mean squared error of b_j after shrinkage, before any filter.
+
+    `targets` has the f_j along its last axis, and may have several rows of them.
+    """
+
+    def __init__(
+        self, eigenvalues: Floats, targets: Floats, deviation: float, threshold: float, shrinkage: str
+    ) -> None:
+        self.eigenvalues, self.targets = eigenvalues, targets
+        cuts = cuts_at(eigenvalues, threshold)
+        # The distances to the cut on either side, in deviations.
+        above, below = (np.clip(cuts - sign * targets, -30 * deviation, 30 * deviation) for sign in (1, -1))
+        above, below = above / deviation, below / deviation
+        chances = ndtr(-above), ndtr(-below)
+        dropped = np.where(above > -OUT_OF_REACH, ndtr(above) - chances[1], 0)
+        self.bias, self.square = -targets * dropped, targets**2 * dropped
+        for sign, distance, chance in zip((1, -1), (above, below), chances, strict=True):
+            near = distance < OUT_OF_REACH
+            pull, chance = SHRINKAGES[shrinkage] * cuts * near, chance * near
+            density = near * np.exp(-(distance**2) / 2) / math.sqrt(2 * math.pi)
+            self.bias += sign * (deviation * density - pull * chance)
+            self.square += pull * (pull * chance - 2 * deviation * density)
+            self.square += deviation**2 * (chance + distance * density)
+
+    def risks(self, spectral_filter: Filter, regularization: float) -> Floats:
+        """Each coordinate's mean squared error under a filter."""
+        kept, lost = passed_and_lost(spectral_filter, self.eigenvalues, regularization)
+        lost = lost * self.targets
+        return kept**2 * self.square + lost * (lost - 2 * kept * self.bias)
+
+
 class DiagonalModel:
-    """a_j = λ_j^(1+r) d_j + σ √(λ_j/m) Z_j. By symmetry, only |d_j| matters."""
+    """One target, by its coefficients on the e_j, at one size."""
 
-    def __init__(self, regime: Regime, size: float, noise: float) -> None:
-        self.eigenvalues = regime.eigenvalues
-        self.roots = np.sqrt(regime.eigenvalues)
-        self.target = np.abs(regime.target)
-        self.means = self.roots * self.target
-        # A floor on σ lets the same closed forms serve σ = 0.
-        self.deviations = self.roots * max(noise / math.sqrt(size), 1e-80)
+    def __init__(self, eigenvalues: Floats, target: Floats, size: float, noise: float) -> None:
+        self.eigenvalues, self.target = eigenvalues, np.abs(target)
+        self.deviation = deviation_at(size, noise)
 
-    def error(self, spectral_filter: Filter, regularization: float, threshold: float) -> float:
-        """(E‖f_z − f_ρ‖²)^½, summed over the events a_j > γ/2, a_j < −γ/2 and neither."""
-        live = self._reaches(threshold / 2)
-        means, deviations, target = self.means[live], self.deviations[live], self.target[live]
-        gain = self.roots[live] * spectral_filter(self.eigenvalues[live], regularization)
-        spread = gain * deviations
-        above, below = ((threshold / 2 - sign * means) / deviations for sign in (1, -1))
-        squares = target**2 * (ndtr(above) - ndtr(-below))
-        for sign, distance in ((1, above), (-1, below)):
-            distance = np.clip(distance, -40, 40)
-            chance, density = ndtr(-distance), np.exp(-(distance**2) / 2) / math.sqrt(2 * math.pi)
-            bias = gain * (sign * means - threshold / 2) - sign * target
-            squares += (
-                bias**2 * chance + 2 * bias * spread * density + spread**2 * (chance + distance * density)
-            )
-        return math.sqrt(squares.sum() + (self.target[~live] ** 2).sum())
+    def error(self, parameters: FitParameters) -> float:
+        """The root mean square of ‖f_z − f_ρ‖."""
+        live = self.reaches(parameters.threshold)
+        shrunk = Shrunk(
+            self.eigenvalues[live],
+            self.target[live],
+            self.deviation,
+            parameters.threshold,
+            parameters.shrinkage,
+        )
+        risks = shrunk.risks(parameters.filter, parameters.regularization)
+        return math.sqrt(risks.sum() + (self.target[~live] ** 2).sum())
 
     def survival(self, threshold: float) -> Floats:
         """P(|a_j| > γ/2) for each j."""
-        live = self._reaches(threshold / 2)
-        chances = np.zeros_like(self.means)
-        chances[live] = _exceeds(threshold / 2, self.means[live], self.deviations[live])
+        live = self.reaches(threshold)
+        cuts, target = cuts_at(self.eigenvalues[live], threshold), self.target[live]
+        chances = np.zeros_like(self.target)
+        chances[live] = ndtr((target - cuts) / self.deviation) + ndtr((-target - cuts) / self.deviation)
         return chances
 
-    def least_threshold(self, bound: int, chance: float) -> float:
-        """The least γ with Σ_(j>bound) P(|a_j| > γ/2) ≤ chance."""
-        means, deviations = self.means[bound:], self.deviations[bound:]
-        reach = means + OUT_OF_REACH * deviations
-        low, high = means.max(), reach.max()
+    def support(self, parameters: FitParameters) -> float:
+        """The mean number of non-zero coefficients."""
+        kept = parameters.filter(self.eigenvalues, parameters.regularization) != 0
+        return float(self.survival(parameters.threshold) @ kept)
+
+    def least_threshold(self, chance: float) -> float:
+        """The least γ with Σ_j P(|a_j| > γ/2) ≤ chance."""
+        roots = np.sqrt(self.eigenvalues)
+        low, high = (
+            2 * (roots * (self.target + steps * self.deviation)).max() for steps in (0, OUT_OF_REACH)
+        )
         while high > low * (1 + 1e-12):
-            cut = (low + high) / 2
-            live = reach > cut
-            low, high = (
-                (cut, high) if _exceeds(cut, means[live], deviations[live]).sum() > chance else (low, cut)
-            )
-        return 2 * high
+            middle = (low + high) / 2
+            low, high = (middle, high) if self.survival(middle).sum() > chance else (low, middle)
+        return high
 
-    def _reaches(self, cut: float) -> np.ndarray:
-        return self.means + OUT_OF_REACH * self.deviations > cut
-
-
-def _exceeds(cut: float, means: Floats, deviations: Floats) -> Floats:
-    return ndtr((means - cut) / deviations) + ndtr((-means - cut) / deviations)
-
-
-def calibrated_log_constant(theorem: Theorem) -> float:
-    """log of the least C₀ that keeps the diagonal model sparse, at every size that the theorem covers."""
-    regime = theorem.regime
-    # The randomness of x disturbs a_j as a noise of the target's size would.
-    noise = max(regime.settings.noise, regime.target_norm)
-    chance = regime.settings.delta / 2
-    log_constant = -math.inf
-    for size in filter(theorem.covers, CALIBRATION_SIZES):
-        model, bound = DiagonalModel(regime, size, noise), theorem.sparsity_bound(size)
-        shape = theorem.log_threshold_shape(size)
-        if model.survival(math.exp(log_constant + shape))[bound:].sum() > chance:
-            log_constant = math.log(model.least_threshold(bound, chance)) - shape
-    return log_constant
-
-
-def limiting_exponent(alpha: float | None, r: float, qualification: float) -> float:
-    """The estimator's exponent as m → ∞, up to logarithms. `alpha` is None for exponential decay."""
-    if alpha is None:
-        return min((2 * r + 1) / 4, 0.5)
-    s = polynomial_regularization_exponent(alpha, r)
-    return min(s * min(r + 0.5, qualification), 0.5 - s / (2 * alpha))
-
-
-def minimax_exponent(alpha: float | None, r: float) -> float:
-    return 0.5 if alpha is None else alpha * (2 * r + 1) / (2 * alpha * (2 * r + 1) + 2)
+    def reaches(self, threshold: float) -> np.ndarray:
+        """Which projections can pass the cut at all."""
+        return self.target + OUT_OF_REACH * self.deviation > cuts_at(self.eigenvalues, threshold)

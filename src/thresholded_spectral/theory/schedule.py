@@ -1,108 +1,140 @@
-"""What a regime runs: its sizes, and λ and γ for each filter and tuning."""
+"""What a regime runs: each filter and tuning, its sizes, and what the diagonal model predicts for it."""
 
-import math
 from functools import cached_property
 from typing import NamedTuple
 
+from thresholded_spectral.arrays import Floats
+from thresholded_spectral.config.tuning_names import SHARP
+from thresholded_spectral.config.tunings import Claim
 from thresholded_spectral.method.filters import Filter, get_filter
-from thresholded_spectral.model.regime import Regime
-from thresholded_spectral.theory.diagonal import CALIBRATION_SIZES, DiagonalModel, calibrated_log_constant
-from thresholded_spectral.theory.theorems import bounded_exp, paper_constant, theorem_for
+from thresholded_spectral.method.parameters import FitParameters
+from thresholded_spectral.model.regime import RegimeModel
+from thresholded_spectral.theory.calibration import CALIBRATION_SIZES
+from thresholded_spectral.theory.diagonal import DiagonalModel
+from thresholded_spectral.theory.far_curve import FarCurve, far_curves
+from thresholded_spectral.theory.own_claim import OwnClaim
+from thresholded_spectral.theory.theorems import theorem_for
+from thresholded_spectral.theory.tunings import BUILT_IN, Constant, Tuning
+from thresholded_spectral.theory.worst_case import TargetSearch, WorstCase
 
-UNTHRESHOLDED = "unthresholded"
 # Without a threshold, float64 resolves neither λ/λ_1 nor the error under this.
 RESOLUTION = 1e-12
+# The run that the controls plant their false claims on, and the share of its threshold that must be too small.
+CONTROL_RUN = ("landweber", SHARP)
+CONTROL_SHARE = 0.25
 
 
-class Estimator(NamedTuple):
-    """(6) with one filter and tuning, at one size."""
+class Run(NamedTuple):
+    """One filter and one tuning."""
 
     filter: Filter
-    tuning: str
-    regularization: float
-    threshold: float
+    tuning: Tuning
+
+    @property
+    def key(self) -> tuple[str, str]:
+        return self.filter.name, self.tuning.name
+
+    def parameters(self, size: float) -> FitParameters:
+        return self.tuning.parameters(self.filter, size)
 
 
 class Schedule:
-    def __init__(self, regime: Regime) -> None:
-        self.regime = regime
-        self.settings = regime.settings
-        self.theorem = theorem_for(regime)
-        self.sizes = list(filter(self.theorem.covers, self.settings.sizes))
-        if len(self.sizes) < min(2, len(self.settings.sizes)) or not self.theorem.covers(
-            CALIBRATION_SIZES[0]
-        ):
-            raise self._too_few_sizes()
+    def __init__(self, regime: RegimeModel) -> None:
+        self.regime, self.settings, self.theorem = regime, regime.settings, theorem_for(regime)
+        self._tunings: dict[str | Claim, Tuning] = {}
+        self._worst_errors: dict[tuple[str, int], dict[str, float]] = {}
+        self._far: dict[str, dict[str, FarCurve]] = {}
+        self.filters = list(map(get_filter, self.settings.filters))
+        self.tunings = list(map(self.tuning, self.settings.tunings))
+        self.runs = [Run(each, tuning) for each in self.filters for tuning in self.tunings]
+        for tuning in self.tunings:
+            self._refuse_too_few_sizes(tuning)
+        self.sizes = [size for size in self.settings.sizes if any(each.covers(size) for each in self.tunings)]
 
-    def log_constant(self, tuning: str) -> float:
-        """log C₀."""
-        if tuning == "paper":
-            return math.log(self._paper)
-        if tuning == "calibrated":
-            return self._calibrated
-        return -math.inf if tuning == UNTHRESHOLDED else math.log(float(tuning))
+    def tuning(self, entry: str | Claim) -> Tuning:
+        """A tuning on this regime, from its entry in a config."""
+        if entry not in self._tunings:
+            if isinstance(entry, Claim):
+                self._tunings[entry] = OwnClaim(self.theorem, entry)
+            else:
+                kind = BUILT_IN.get(entry)
+                self._tunings[entry] = kind(self.theorem) if kind else Constant(self.theorem, entry)
+        return self._tunings[entry]
 
-    def threshold(self, tuning: str, size: int) -> float:
-        """γ."""
-        return bounded_exp(self.log_constant(tuning) + self.theorem.log_threshold_shape(size))
+    def parameters(self, filter_name: str, tuning: str, size: float) -> FitParameters:
+        return self.tuning(tuning).parameters(get_filter(filter_name), size)
 
-    def estimator(self, filter_name: str, tuning: str, size: int) -> Estimator:
-        regularization = self.theorem.regularization(size)
-        return Estimator(get_filter(filter_name), tuning, regularization, self.threshold(tuning, size))
+    def runs_at(self, size: int) -> list[Run]:
+        """The runs that are defined, and that float64 resolves, at this size."""
+        return [run for run in self.runs if run.tuning.covers(size) and self._is_resolved(run, size)]
 
-    def estimators(self, size: int) -> list[Estimator]:
-        """The regime's filters and tunings that are defined, and that float64 resolves, at this size."""
-        settings = self.settings
-        every = (
-            self.estimator(name, tuning, size) for name in settings.filters for tuning in settings.tunings
+    @cached_property
+    def sizes_of(self) -> dict[Run, list[int]]:
+        """Each run that has any size, with its sizes."""
+        at_size = {size: self.runs_at(size) for size in self.sizes}
+        sizes = {run: [size for size in self.sizes if run in at_size[size]] for run in self.runs}
+        return {run: own for run, own in sizes.items() if own}
+
+    def model(self, size: int, target: Floats | None = None, noise: float | None = None) -> DiagonalModel:
+        """The diagonal model, by default with the regime's own target and noise."""
+        target = self.regime.target if target is None else target
+        return DiagonalModel(
+            self.regime.eigenvalues, target, size, self.settings.noise if noise is None else noise
         )
-        return [estimator for estimator in every if self._runs(estimator, size)]
 
-    def predicted_error(self, estimator: Estimator, size: int, noise: float | None = None) -> float:
-        model = DiagonalModel(self.regime, size, self.settings.noise if noise is None else noise)
-        return model.error(estimator.filter, estimator.regularization, estimator.threshold)
+    def worst_cases(self, tuning: Tuning, size: int) -> dict[str, WorstCase]:
+        """Each filter's least favourable target, by the filter's name."""
+        r, noise, threshold = self.settings.r, self.settings.noise, tuning.threshold(size)
+        search = TargetSearch(self.regime.eigenvalues, r, size, noise, threshold, tuning.shrinkage)
+        found = {each.name: search.worst(each, tuning.regularization(size)) for each in self.filters}
+        self._worst_errors[tuning.name, size] = {name: case.error for name, case in found.items()}
+        return found
+
+    def worst_error(self, run: Run, size: int) -> float:
+        if (run.tuning.name, size) not in self._worst_errors:
+            self.worst_cases(run.tuning, size)
+        return self._worst_errors[run.tuning.name, size][run.filter.name]
+
+    def far_curve(self, run: Run) -> FarCurve | None:
+        if run.tuning.name not in self._far:
+            self._far[run.tuning.name] = far_curves(self.regime, run.tuning, self.filters)
+        return self._far[run.tuning.name].get(run.filter.name)
 
     def check_runnable(self) -> None:
-        if not any(self.estimators(size) for size in self.sizes):
+        if not any(self.runs_at(size) for size in self.sizes):
             raise self.settings.error(
                 "tunings",
-                "Nothing would run: `unthresholded` needs a filter other than `inverse`, and sizes at which "
-                f"λ/λ_1 and the error exceed {RESOLUTION:g}. Add another tuning, or smaller sizes.",
+                "Nothing would run: a tuning without a threshold needs a filter other than `inverse`, and sizes "
+                f"at which λ/λ_1 and the error exceed {RESOLUTION:g}. Add another tuning, or smaller sizes.",
             )
 
-    @cached_property
-    def _paper(self) -> float:
-        # |f_ρ| ≤ κR = 1, so M counts only under loud noise. Otherwise a preview needs no eigenfunctions.
-        r, regime = self.settings.r, self.regime
-        without_m = paper_constant(0, r)
-        return (
-            without_m
-            if paper_constant(1 + regime.noise_bound, r) == without_m
-            else paper_constant(regime.label_bound, r)
+    def _is_resolved(self, run: Run, size: int) -> bool:
+        return run.tuning.threshold(size) > 0 or (
+            run.filter.regularizes
+            and run.tuning.regularization(size) >= RESOLUTION * self.regime.eigenvalues[0]
+            and self.model(size).error(run.parameters(size)) > RESOLUTION
         )
 
-    @cached_property
-    def _calibrated(self) -> float:
-        return calibrated_log_constant(self.theorem)
-
-    def _runs(self, estimator: Estimator, size: int) -> bool:
-        return estimator.tuning != UNTHRESHOLDED or (
-            estimator.filter.regularizes
-            and estimator.regularization >= RESOLUTION * self.regime.eigenvalues[0]
-            and self.predicted_error(estimator, size) > RESOLUTION
-        )
-
-    def _too_few_sizes(self) -> Exception:
+    def _refuse_too_few_sizes(self, tuning: Tuning) -> None:
         settings, available = self.settings, len(self.regime.log_eigenvalues)
-        size = next(size for size in (*settings.sizes, CALIBRATION_SIZES[0]) if not self.theorem.covers(size))
+        needed = [CALIBRATION_SIZES[0]] if tuning.follows_theorem else []
+        if sum(map(tuning.covers, settings.sizes)) >= min(2, len(settings.sizes)) and all(
+            map(tuning.covers, needed)
+        ):
+            return
+        size = next(size for size in (*settings.sizes, *needed) if not tuning.covers(size))
+        if (bound := tuning.sparsity_bound(size) or 0) >= available:
+            cause = (
+                f"p(m) is under the number of eigenvalues, {available}, but p({size:g}) is at least {bound}"
+            )
+        else:
+            cause = f"λ is not under the last eigenvalue, but at m = {size:g} it is {tuning.regularization(size):g}"
         remedy = (
             "Raise 'points' (under 'audit', for its regimes), or choose a faster decay or smaller sizes."
             if available == settings.points
             else f"The spectrum ends before its {settings.points} points: give more, or check its decay."
         )
-        return settings.error(
+        raise settings.error(
             "points",
-            f"It has too few usable sizes for a rate. A size is usable if p(m) is under the number of "
-            f"eigenvalues, {available}, but p({size:g}) is at least {self.theorem.sparsity_bound(size)}. "
-            + remedy,
+            f"The tuning {tuning.name!r} has too few usable sizes. A size is usable if {cause}. {remedy}",
         )

@@ -10,7 +10,7 @@ import numpy as np
 
 from thresholded_spectral.arrays import Floats, exact_ceiling
 from thresholded_spectral.method.filters import Filter
-from thresholded_spectral.model.regime import Regime
+from thresholded_spectral.model.regime import RegimeModel
 
 
 def bounded_exp(logarithm: float) -> float:
@@ -45,18 +45,18 @@ class Theorem(ABC):
     # The qualification that the proof needs, over the r that is printed.
     extra_qualification = 0.5
 
-    def __init__(self, regime: Regime) -> None:
+    def __init__(self, regime: RegimeModel) -> None:
         self.regime = regime
         self.r = regime.settings.r
         self.mu = max(2, 2 * self.r + 1)
 
     @abstractmethod
     def regularization(self, size: float) -> float:
-        """λ."""
+        """The filter's parameter λ."""
 
     @abstractmethod
     def sparsity_bound(self, size: float) -> int:
-        """p(m)."""
+        """p(m), the last index at which a coefficient may survive."""
 
     def log_factor(self, size: float) -> float:
         """L = log(6m/δ)."""
@@ -66,6 +66,19 @@ class Theorem(ABC):
         """log(γ/C₀), by (9) and (14) with the prefactor of (37)."""
         prefactor = float(np.logaddexp(self.regime.decay.log_upper, 0))
         return (self.r + 1) * (prefactor + math.log(self.log_factor(size)) - math.log(size) / self.mu)
+
+    def log_sharp_shape(self, size: float) -> float:
+        """log(γ/c) of the tuning `sharp`: the threshold's power of m alone."""
+        return -(self.r + 1) * math.log(size) / self.mu
+
+    def sharp_bound_shape(self, size: float) -> float:
+        """The bound without L^k."""
+        return size**-self.theta
+
+    @property
+    def sparsity_exponent(self) -> float:
+        """p(m) grows like m to this power, where it is a power."""
+        return math.nan
 
     def bound_shape(self, size: float) -> float:
         """The bound on the error without its unknown constant."""
@@ -81,7 +94,7 @@ class Theorem(ABC):
 
 
 class PolynomialTheorem(Theorem):
-    def __init__(self, regime: Regime) -> None:
+    def __init__(self, regime: RegimeModel) -> None:
         super().__init__(regime)
         self.alpha = alpha = regime.settings.alpha or math.nan
         self.regularization_exponent = polynomial_regularization_exponent(alpha, self.r)
@@ -94,6 +107,10 @@ class PolynomialTheorem(Theorem):
     def sparsity_bound(self, size: float) -> int:
         return int(exact_ceiling(size ** (1 / (self.alpha * self.mu))))
 
+    @property
+    def sparsity_exponent(self) -> float:
+        return 1 / (self.alpha * self.mu)
+
     def saturates(self, spectral_filter: Filter) -> bool:
         return self.regularization_exponent * spectral_filter.qualification < self.theta * (1 - 1e-12)
 
@@ -101,7 +118,7 @@ class PolynomialTheorem(Theorem):
 class TwoExponentTheorem(PolynomialTheorem):
     """(37) to (40): D₁ i^-α₁ ≤ λ_i ≤ D₂ i^-α₂."""
 
-    def __init__(self, regime: Regime) -> None:
+    def __init__(self, regime: RegimeModel) -> None:
         super().__init__(regime)
         r, alpha = self.r, self.alpha
         loss = 2 * (regime.settings.alpha_lower or alpha) * (r - 1)
@@ -116,7 +133,7 @@ class TwoExponentTheorem(PolynomialTheorem):
 class ExponentialTheorem(Theorem):
     extra_qualification = 0.0
 
-    def __init__(self, regime: Regime) -> None:
+    def __init__(self, regime: RegimeModel) -> None:
         super().__init__(regime)
         self.beta = regime.settings.beta or math.nan
         self.theta = min(self.r, 0.5)
@@ -127,6 +144,10 @@ class ExponentialTheorem(Theorem):
 
     def sparsity_bound(self, size: float) -> int:
         return int(exact_ceiling(math.log(size + 1) / (self.mu * math.log(self.beta))))
+
+    def sharp_bound_shape(self, size: float) -> float:
+        """About log m features must each be estimated, so at θ = ½ no estimator can drop √(log m)."""
+        return math.sqrt(math.log(size)) * size**-self.theta
 
 
 class GeneralTheorem(Theorem):
@@ -139,8 +160,23 @@ class GeneralTheorem(Theorem):
         return 1 + int(np.searchsorted(-self.regime.log_eigenvalues, math.log(size) / self.mu))
 
     def log_threshold_shape(self, size: float) -> float:
-        shape = feature_bound(self.regularization(size), size, self.r)
-        return (1 + self.r) * math.log(self.log_factor(size)) + math.log(shape)
+        return (1 + self.r) * math.log(self.log_factor(size)) + self.log_sharp_shape(size)
+
+    def log_sharp_shape(self, size: float) -> float:
+        return math.log(feature_bound(self.regularization(size), size, self.r))
+
+
+def limiting_exponent(alpha: float | None, r: float, qualification: float) -> float:
+    """The estimator's exponent in the diagonal model, up to logarithms. No `alpha` means exponential decay."""
+    if alpha is None:
+        return min((2 * r + 1) / 4, 0.5)
+    s = polynomial_regularization_exponent(alpha, r)
+    return min(s * min(r + 0.5, qualification), 0.5 - s / (2 * alpha))
+
+
+def minimax_exponent(alpha: float | None, r: float) -> float:
+    """The exponent that no estimator can beat on every target."""
+    return 0.5 if alpha is None else alpha * (2 * r + 1) / (2 * alpha * (2 * r + 1) + 2)
 
 
 THEOREMS: dict[str, type[Theorem]] = {
@@ -151,5 +187,5 @@ THEOREMS: dict[str, type[Theorem]] = {
 }
 
 
-def theorem_for(regime: Regime) -> Theorem:
+def theorem_for(regime: RegimeModel) -> Theorem:
     return THEOREMS[regime.settings.theorem](regime)

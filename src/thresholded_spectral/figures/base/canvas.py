@@ -2,12 +2,11 @@
 
 import math
 import textwrap
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
 import matplotlib as mpl
-import seaborn as sns
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
@@ -15,18 +14,21 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocator
 
-from thresholded_spectral.analysis.wording import figure, power_of_ten
+from thresholded_spectral.analysis.wording import number, power_of_ten
 from thresholded_spectral.method.filters import FILTERS, get_filter
 
-PALETTE = sns.color_palette("colorblind")
+# Seaborn's colour-blind-safe palette.
+PALETTE = ["#0173b2", "#de8f05", "#029e73", "#d55e00", "#cc78bc"]
+PALETTE += ["#ca9161", "#fbafe4", "#949494", "#ece133", "#56b4e9"]
 MARKERS = "os^DvPX*<>"
 FONT_SIZE = 8
 MIN_PANEL_WIDTH = 1.5
 MIN_WIDE_PANEL_WIDTH = 2.2
 MAX_PANEL_HEIGHT = 2.8
+MAX_TICK_LETTERS = 24
 # The ticks within a decade, for an axis that spans at least this factor.
 TICK_STEPS = ((100, (1,)), (10, (1, 3)), (5, (1, 2, 5)), (0, tuple(range(1, 10))))
-STYLE = {
+STYLE: dict[Any, Any] = {
     **dict.fromkeys(["font.size", "axes.labelsize", "axes.titlesize", "figure.labelsize"], FONT_SIZE),
     **dict.fromkeys(["xtick.labelsize", "ytick.labelsize", "legend.fontsize"], FONT_SIZE - 1),
     **dict.fromkeys(["xtick.major.size", "ytick.major.size"], 2.5),
@@ -35,6 +37,7 @@ STYLE = {
     **dict.fromkeys(["pdf.fonttype", "ps.fonttype"], 42),
     "figure.titlesize": FONT_SIZE + 1,
     "font.sans-serif": ["DejaVu Sans"],
+    "legend.title_fontsize": FONT_SIZE - 1,
     "lines.linewidth": 1.0,
     "lines.markersize": 3,
     "savefig.dpi": 200,
@@ -47,19 +50,28 @@ METADATA = {".pdf": {"CreationDate": None}, ".svg": {"Date": None}}
 
 
 class Canvas:
-    """One sheet, `width` inches wide."""
+    """One sheet, `width` inches wide. Without `titles` it has no heading."""
 
     # The colour of what is not a filter.
     accent = PALETTE[-1]
 
-    def __init__(self, width: float) -> None:
-        sns.set_theme(context="paper", style="ticks", palette=PALETTE, rc=STYLE)
-        self.width = width
+    def __init__(self, width: float, titles: bool = True) -> None:
+        mpl.rcdefaults()
+        mpl.rcParams.update(STYLE)
+        self.width, self._titles = width, titles
+        self._legend_title = ""
         self.figure = Figure(figsize=(width, width), layout="constrained")
         self._keys: list[Artist] = []
 
-    def panels(self, count: int, columns: int = 3, aspect: float = 0.85, wide: bool = False) -> list[Axes]:
-        """`count` axes in up to `columns` columns, each `aspect` times as high as wide.
+    def panels(
+        self,
+        count: int,
+        columns: int = 3,
+        aspect: float = 0.85,
+        wide: bool = False,
+        height: float = MAX_PANEL_HEIGHT,
+    ) -> list[Axes]:
+        """`count` axes in up to `columns` columns, each `aspect` times as high as wide, up to `height`.
 
         A narrow sheet has fewer columns, and fewer still if its panels need to be `wide`.
         """
@@ -68,9 +80,11 @@ class Canvas:
         )
         if count == 4 and columns == 3:
             columns, aspect = 2, aspect * 0.8
+        if columns == 1 < count:
+            aspect = min(aspect, 0.5 if aspect < 1 else 0.7)
         rows = math.ceil(count / columns)
         self._panel_width = self.width / columns
-        self.figure.set_figheight(rows * min(max(self._panel_width, 2) * aspect, MAX_PANEL_HEIGHT) + 0.6)
+        self.figure.set_figheight(rows * min(max(self._panel_width, 2) * aspect, height) + 0.4)
         grid = self.figure.add_gridspec(rows, columns)
         return [self.figure.add_subplot(grid[divmod(place, columns)]) for place in range(count)]
 
@@ -80,7 +94,36 @@ class Canvas:
         axes.set_title("\n".join(textwrap.fill(line, letters) for line in lines), parse_math=False)
 
     def heading(self, text: str) -> None:
-        self.figure.suptitle(textwrap.fill(text, int(self.width * 14)), parse_math=False)
+        if self._titles:
+            self.figure.suptitle(textwrap.fill(text, int(self.width * 14)), parse_math=False)
+
+    def notes(self, axes: Axes, lines: Sequence[tuple[str, str]], corner: str) -> None:
+        """Lines of text with their colours, in the upper left or the lower left corner of a panel."""
+        is_upper = corner.startswith("upper")
+        for place, (text, colour) in enumerate(lines):
+            offset = (4, -8 * (place + 1) if is_upper else 4 + 8 * (len(lines) - place - 1))
+            note = axes.annotate(
+                text,
+                (0, int(is_upper)),
+                offset,
+                xycoords="axes fraction",
+                textcoords="offset points",
+                parse_math=False,
+            )
+            note.set(color=colour, size=FONT_SIZE - 1.5, in_layout=False)
+
+    def leave_blank(self, axes: Axes, reason: str) -> None:
+        axes.set(xticks=[], yticks=[])
+        self.notes(axes, [(reason, "black")], "upper left")
+
+    @staticmethod
+    def shortened(label: str) -> str:
+        return label if len(label) <= MAX_TICK_LETTERS else f"{label[: MAX_TICK_LETTERS - 1]}…"
+
+    def filter_key(self, names: Iterable[str]) -> None:
+        """Name the filter, on a sheet whose colours tell tunings apart."""
+        labels = list(dict.fromkeys(get_filter(name).label for name in names))
+        self._legend_title = f"filter: {labels[0]}" if len(labels) == 1 else "each regime's first filter"
 
     def key(self, label: str, **line: Any) -> None:
         """Add a line to the legend that no axes labels as such."""
@@ -94,23 +137,31 @@ class Canvas:
         place = names.index(entry.name) if entry.name in names else len(names) + int(entry.qualification) % 4
         return {"color": PALETTE[place % 10], "marker": MARKERS[place % 10], "label": entry.label}
 
-    def logarithmic(self, axes: Axes, x: bool = True, y: bool = True) -> None:
-        """Log scales with few ticks. Call it after drawing: the labels suit the range."""
+    def logarithmic(self, axes: Axes, x: bool = True, y: bool = True, least_span: float = 1) -> None:
+        """Log scales with few ticks. Call it after drawing: the labels suit the range.
+
+        The y axis spans a factor of at least `least_span`, so that a flat curve looks flat.
+        """
         for wanted, set_scale, axis in ((x, axes.set_xscale, axes.xaxis), (y, axes.set_yscale, axes.yaxis)):
             if wanted:
                 set_scale("log")
+                low, high = axis.get_view_interval()
+                if axis is axes.yaxis and high < least_span * low:
+                    middle, half = math.sqrt(low * high), math.sqrt(1.01 * least_span)
+                    axes.set_ylim(middle / half, middle * half)
                 _label_decades(axis, ticks=6 if self._panel_width > 2 or axis is axes.yaxis else 4)
 
     @staticmethod
-    def counts(axes: Axes, linear: bool = False) -> None:
-        """A y axis for whole numbers from 0: linear for a few, logarithmic above 1 for many."""
-        top = axes.dataLim.ymax
-        if top > 50 and not linear:
+    def counts(axes: Axes, linear: bool = False, headroom: float = 1.05) -> None:
+        """A y axis for whole numbers from 0: linear, or logarithmic above 1."""
+        top = max(axes.dataLim.ymax, 10)
+        if not linear:
             axes.set_yscale("symlog", linthresh=1, linscale=0.4)
             axes.yaxis.set_major_formatter("{x:,.0f}")
             axes.yaxis.set_minor_locator(NullLocator())
-            axes.set_ylim(-0.3, 1.5 * top)
+            axes.set_ylim(-0.3, top ** min(headroom, 1.1) * 1.5)
         else:
+            axes.set_ylim(-0.04 * top, headroom * top)
             axes.yaxis.set_major_locator(MaxNLocator(5, integer=True, steps=[1, 2, 5, 10]))
 
     @staticmethod
@@ -122,8 +173,9 @@ class Canvas:
         """Put one legend under the panels, lay the sheet out once, and write each format."""
         # Titles that wrapped get their own room, not the panels'.
         titles = (axes.get_title() for axes in self.figure.axes if self.begins_row(axes))
-        wrapped = sum(max(0, title.count("\n") - 1) for title in titles)
-        self.figure.set_figheight(self.figure.get_figheight() + 0.14 * wrapped)
+        wrapped = sum(title.count("\n") for title in titles)
+        heading = len(self.figure.get_suptitle().splitlines())
+        self.figure.set_figheight(self.figure.get_figheight() + 0.14 * wrapped + 0.16 * heading)
         self._add_legend()
         self.figure.draw_without_rendering()
         self.figure.set_layout_engine(None)
@@ -137,8 +189,14 @@ class Canvas:
         if unique:
             longest = max(len(label.replace("$", "").replace("\\", "")) for label in unique)
             columns = max(1, min(len(unique), int(self.width / (0.55 + 0.052 * longest))))
-            self.figure.legend(unique.values(), unique.keys(), loc="outside lower center", ncols=columns)
-            rows = math.ceil(len(unique) / columns)
+            self.figure.legend(
+                unique.values(),
+                unique.keys(),
+                loc="outside lower center",
+                ncols=columns,
+                title=self._legend_title,
+            )
+            rows = math.ceil(len(unique) / columns) + bool(self._legend_title)
             self.figure.set_figheight(self.figure.get_figheight() + 0.15 * rows)
 
 
@@ -150,4 +208,4 @@ def _label_decades(axis: Axis, ticks: int) -> None:
     axis.set_minor_locator(NullLocator())
     # Unicode superscripts: parsing each tick as mathematics would take most of a sheet's time.
     decade = FuncFormatter(lambda value, _: power_of_ten(round(math.log10(value))))
-    axis.set_major_formatter(FuncFormatter(lambda value, _: figure(value)) if narrow else decade)
+    axis.set_major_formatter(FuncFormatter(lambda value, _: number(value)) if narrow else decade)

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any
 
-from thresholded_spectral.figures.base.sheet import Sheet, paginate
+from thresholded_spectral.config.tuning_names import CALIBRATED, PAPER, SHARP, UNTHRESHOLDED
+from thresholded_spectral.figures.base.sheet import Sheet, file_stem, paginate
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -14,42 +16,66 @@ if TYPE_CHECKING:
     from thresholded_spectral.config.request import Request
     from thresholded_spectral.figures.base.canvas import Canvas
 
-SIZE_LABEL = "sample size $m$"
-ERROR_LABEL = r"error $\|f_\mathbf{z} - f_\rho\|_\rho$"
+SIZE_LABEL = "sample size m"
+ERROR_LABEL = "L² error"
 # Claimed, predicted and measured lines differ without colour: dashed, solid, and markers.
 CLAIMED: dict[str, Any] = {"color": "black", "linestyle": "--", "linewidth": 0.8}
+FAINT: dict[str, Any] = {"alpha": 0.3, "linewidth": 1.6}
 SHADE: dict[str, Any] = {"color": "0.9", "linewidth": 0, "zorder": 0}
+# Paul Tol's muted colours, so that no tuning looks like a filter.
 NAMED_TUNINGS: dict[str, dict[str, Any]] = {
-    "paper": {"marker": "s", "markerfacecolor": "white", "label": "paper's $C_0$"},
-    "calibrated": {"marker": "o", "label": "calibrated $C_0$"},
-    "unthresholded": {"marker": "x", "label": "unthresholded"},
+    PAPER: {"color": "#CC6677", "marker": "s", "markerfacecolor": "white", "label": "paper: as stated"},
+    SHARP: {"color": "#332288", "marker": "o", "label": "sharp: no logarithm"},
+    CALIBRATED: {"color": "#117733", "marker": "D", "label": "calibrated"},
+    UNTHRESHOLDED: {"color": "#777777", "marker": "x", "label": "unthresholded"},
 }
+OTHER_COLOURS = ("#44AA99", "#882255", "#999933", "#AA4499", "#88CCEE")
 
 
 def tuning_style(tuning: str, table: DataFrame) -> dict[str, Any]:
-    """Markers, since colours belong to filters. Numeric tunings take theirs by their order in `table`."""
-    numbers = [each for each in table["tuning"].unique() if each not in NAMED_TUNINGS]
-    own = NAMED_TUNINGS.get(tuning) or {
-        "marker": "^vDP<>*"[numbers.index(tuning) % 7],
-        "label": f"$C_0$ = {tuning}",
-    }
+    """Numbers and own claims take their colours and markers by their order in `table`."""
+    if not (own := NAMED_TUNINGS.get(tuning)):
+        place = [each for each in table["tuning"].unique() if each not in NAMED_TUNINGS].index(tuning)
+        # A user's name is text, and Matplotlib hides a label that begins with an underscore.
+        name = "\u200b" + tuning.replace("$", r"\$")
+        label = f"C₀ = {tuning}" if re.fullmatch(r"\d[\d.e+-]*", tuning) else name
+        own = {"color": OTHER_COLOURS[place % 5], "marker": "^vP<>*X"[place % 7], "label": label}
     return {"linestyle": "none", "markeredgewidth": 0.7, **own}
 
 
 def theorem_sheets(stem: str) -> Callable[[Request], list[Sheet]]:
     def sheets(request: Request) -> list[Sheet]:
-        names: dict[str, list[str]] = {}
+        titles: dict[str, dict[str, str]] = {}
         for regime in request.regimes:
-            names.setdefault(regime.theorem, []).append(regime.name)
+            titles.setdefault(regime.theorem, {})[regime.name] = regime.title
         return [
-            sheet for key in sorted(names) for sheet in paginate(f"{stem}-theorem-{key}", names[key], key)
+            sheet for key in sorted(titles) for sheet in paginate(f"{stem}-theorem-{key}", titles[key], key)
+        ]
+
+    return sheets
+
+
+def claim_sheets(stem: str) -> Callable[[Request], list[Sheet]]:
+    """Sheets for each tuning, with the regimes in which it claims a rate."""
+
+    def sheets(request: Request) -> list[Sheet]:
+        titles: dict[str, dict[str, str]] = {}
+        for regime in request.regimes:
+            for name, tuning in zip(regime.tuning_names, regime.tunings, strict=True):
+                has_rate = regime.decay != "general" and tuning != UNTHRESHOLDED
+                if has_rate if isinstance(tuning, str) else tuning.rate:
+                    titles.setdefault(name, {})[regime.name] = regime.title
+        return [
+            sheet
+            for name, own in titles.items()
+            for sheet in paginate(f"{stem}-{file_stem(name)}", own, name)
         ]
 
     return sheets
 
 
 def audit_sheet(stem: str) -> Callable[[Request], list[Sheet]]:
-    return lambda request: [Sheet(stem, tuple(regime.name for regime in request.audit))]
+    return lambda request: [Sheet(stem, {regime.name: regime.title for regime in request.audit})]
 
 
 def where(table: DataFrame, **values: Any) -> DataFrame:
@@ -63,7 +89,7 @@ def regime_panels(
 ) -> Iterator[tuple[Axes, str, DataFrame]]:
     """Each of the sheet's regimes, with titled and labelled axes and its rows of `table`."""
     for axes, name in zip(canvas.panels(len(sheet.panels), **shape), sheet.panels, strict=True):
-        canvas.title(axes, name)
+        canvas.title(axes, sheet.panels[name])
         axes.set(xlabel=x_label, ylabel=y_label * canvas.begins_row(axes))
         yield axes, name, where(table, regime=name)
 

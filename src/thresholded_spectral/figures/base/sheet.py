@@ -9,8 +9,8 @@ from __future__ import annotations
 import math
 import re
 import zlib
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, TypeAlias
 
 if TYPE_CHECKING:
@@ -26,10 +26,10 @@ MAX_STEM_BYTES = 200
 
 @dataclass(frozen=True)
 class Sheet:
-    """One file of a figure: its name without a suffix, what its panels show, and what they share."""
+    """One file of a figure: its name without a suffix, its panels' titles by name, and what they share."""
 
     stem: str
-    panels: tuple[str, ...] = ()
+    panels: dict[str, str] = field(default_factory=dict)
     subject: str = ""
 
 
@@ -53,12 +53,12 @@ def file_stem(name: str) -> str:
     return f"{stem[: MAX_STEM_BYTES // 5]}-{zlib.crc32(stem.encode()):08x}"
 
 
-def paginate(stem: str, panels: Sequence[str], subject: str = "", per_sheet: int = 9) -> list[Sheet]:
+def paginate(stem: str, panels: Mapping[str, str], subject: str = "", per_sheet: int = 9) -> list[Sheet]:
     """As many sheets as keep the panels legible: `stem`, `stem-2` and so on."""
     return [
         Sheet(
             f"{stem}-{page + 1}" if page else stem,
-            tuple(panels[page * per_sheet : (page + 1) * per_sheet]),
+            dict(list(panels.items())[page * per_sheet : (page + 1) * per_sheet]),
             subject,
         )
         for page in range(math.ceil(len(panels) / per_sheet))

@@ -5,8 +5,8 @@ from typing import Any
 
 import pandas as pd
 
-from thresholded_spectral.analysis.summary import verdict_table
-from thresholded_spectral.analysis.wording import exponent, figure, numbered_reasons, span
+from thresholded_spectral.analysis.summary import overview, verdict_table
+from thresholded_spectral.analysis.wording import exponent, number, numbered_reasons, span
 from thresholded_spectral.figures.base.panels import where
 from thresholded_spectral.figures.base.sheet import Tables
 from thresholded_spectral.method.filters import get_filter
@@ -21,7 +21,15 @@ HEADINGS = {
     "noise": "σ",
     "label_bound": "M",
     "c0_paper": "C₀, paper",
-    "c0_calibrated": "C₀, calibrated",
+    "c_sharp": "c, sharp",
+    "worst_exponent": "worst-case exponent",
+    "worst_margin": "margin",
+    "worst_margin_low": "from",
+    "worst_margin_high": "to",
+    "worst_support_exponent": "exponent of the last index",
+    "exponent_passing": "largest exponent that passes",
+    "worst_within_bound_share": "on the hardest target",
+    "ratio": "÷ zero's worst error",
     "c0_least": "C₀, least",
     "top_m": "largest m run",
     "error_rms": "error",
@@ -29,6 +37,7 @@ HEADINGS = {
     "gram_error_rms": "error, Gram matrix",
     "gram_error_rms_se": "standard error, Gram matrix",
     "exponent_se": "standard error",
+    "error_predicted": "predicted",
     "exponent_low": "from",
     "exponent_high": "to",
     "exponent_predicted": "predicted",
@@ -41,8 +50,8 @@ HEADINGS = {
     "rate_verdict": "rate",
     "sparsity_verdict": "sparsity",
 }
-RATE_COLUMNS = "theta exponent exponent_low exponent_high exponent_predicted margin"
-SPARSITY_COLUMNS = "first_nonzero within_bound_share support_exponent support_exponent_bound"
+RATE_COLUMNS = "theta worst_exponent worst_margin worst_margin_low worst_margin_high far_margin exponent"
+SPARSITY_COLUMNS = "within_bound_share worst_within_bound_share worst_support_exponent support_exponent_bound"
 EXPONENT_COLUMNS = "theta exponent exponent_predicted exponent_limit exponent_minimax"
 
 
@@ -61,16 +70,30 @@ def displays(tables: Tables, provenance: Mapping[str, Any]) -> dict[str, pd.Data
 
 def _experiment(tables: Tables) -> dict[str, pd.DataFrame]:
     keys = ["regime", "filter", "tuning"]
-    shares = tables["curves"].groupby(keys, as_index=False)["within_bound_share"].min()
+    shares = (
+        tables["curves"]
+        .groupby(keys, as_index=False)[["within_bound_share", "worst_within_bound_share"]]
+        .min()
+    )
     rates = tables["rates"].assign(notes=numbered_reasons(tables["rates"])[0]).merge(shares)
     return {
+        "overview": overview(tables["rates"], tables["regimes"]),
+        "power": _display(
+            tables["controls"].drop_duplicates("regime"),
+            "regime theta exponent_passing exponent_limit exponent_minimax",
+        ),
+        "controls": _display(
+            tables["controls"], "regime control claimed_exponent violation_share verdict caught"
+        ),
         "verdicts": verdict_table(tables["rates"]),
-        "rates": _display(rates, f"regime filter tuning {RATE_COLUMNS} hypotheses rate_verdict notes"),
+        "rates": _display(rates, f"regime filter tuning {RATE_COLUMNS} hypotheses rate_verdict notes").rename(
+            columns={"exponent": "own target's exponent"}
+        ),
         "sparsity": _display(
             rates, f"regime filter tuning {SPARSITY_COLUMNS} hypotheses sparsity_verdict notes"
         ),
         "regimes": _display(
-            tables["regimes"], "regime theorem d1 d2 label_bound c0_paper c0_calibrated top_m sizes_left_out"
+            tables["regimes"], "regime theorem d1 d2 label_bound c0_paper c_sharp top_m sizes_left_out"
         ),
     }
 
@@ -78,6 +101,13 @@ def _experiment(tables: Tables) -> dict[str, pd.DataFrame]:
 def _audit(tables: Tables) -> dict[str, pd.DataFrame]:
     steps = tables["inequalities"].groupby("statement", sort=False, as_index=False)
     return {
+        "tradeoff": _display(
+            where(tables["tradeoff"], is_best=True),
+            "target method nonzero_mean error_rms error_rms_se error_predicted",
+        ),
+        "explicit_bound": _display(
+            tables["explicit_bound"].groupby("regime").tail(1), "regime m bound zero_error ratio"
+        ),
         "points": _display(tables["points"]),
         "gram": _display(tables["gram"].dropna(subset="gram_error_rms")),
         "thresholding": _display(tables["thresholding"].drop(columns="filter")),
@@ -111,7 +141,7 @@ def _display(table: pd.DataFrame, columns: str = "") -> pd.DataFrame:
 
 
 def _formatter(column: str) -> Callable[[Any], str]:
-    if column in ("theta", "margin") or ("exponent" in column and column != "exponent_se"):
+    if column == "theta" or "margin" in column or ("exponent" in column and column != "exponent_se"):
         return exponent
     if column == "points":
         return "{:,}".format
@@ -121,7 +151,15 @@ def _formatter(column: str) -> Callable[[Any], str]:
 def _cell(value: Any) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
-    return value if isinstance(value, str) else figure(value)
+    return value if isinstance(value, str) else number(value)
+
+
+def _tuning_text(tuning: str | Mapping[str, str]) -> str:
+    if isinstance(tuning, str):
+        return tuning
+    return (
+        f"{tuning['name']} ({'; '.join(f'{key}: {value}' for key, value in tuning.items() if key != 'name')})"
+    )
 
 
 def _settings_row(regime: Mapping[str, Any]) -> dict[str, str]:
@@ -144,5 +182,5 @@ def _settings_row(regime: Mapping[str, Any]) -> dict[str, str]:
         "sizes asked for": f"{span(regime['sizes'])} ({len(regime['sizes'])})",
         "repetitions": f"{regime['repetitions']:,}",
         "filters": ", ".join(get_filter(name).label for name in regime["filters"]),
-        "tunings": ", ".join(regime["tunings"]),
+        "tunings": ", ".join(map(_tuning_text, regime["tunings"])),
     }

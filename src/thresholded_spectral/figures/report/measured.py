@@ -5,7 +5,8 @@ from collections.abc import Iterator
 import pandas as pd
 
 from thresholded_spectral.analysis.slopes import decay_rate, window
-from thresholded_spectral.analysis.wording import exponent, figure, listing, rounded_up, span
+from thresholded_spectral.analysis.wording import exponent, listing, number, rounded_up, span
+from thresholded_spectral.config.tuning_names import PAPER, SHARP, UNTHRESHOLDED
 from thresholded_spectral.figures.base.panels import where
 from thresholded_spectral.figures.base.sheet import Tables
 from thresholded_spectral.method.filters import get_filter
@@ -16,6 +17,8 @@ def audit_findings(tables: Tables, delta: float) -> dict[str, str]:
         "points": _points(tables["points"]),
         "gram": _gram(tables["gram"].dropna(subset="gram_error_rms")),
         "thresholding": _thresholding(tables["thresholding"].dropna(subset="error_ratio")),
+        "tradeoff": _tradeoff(where(tables["tradeoff"], is_best=True)),
+        "explicit_bound": _explicit_bound(tables["explicit_bound"]),
         "limits": _limits(where(tables["limits"], parameter=0)),
         "inequalities": _inequalities(tables["inequalities"], delta),
         "constants": _constants(tables["constants"]),
@@ -43,16 +46,41 @@ def _gram(table: pd.DataFrame) -> str:
 def _thresholding(table: pd.DataFrame) -> str:
     if table.empty:
         return "Floating point resolves the classical algorithm at none of the audit's sizes."
-    calibrated, paper, classical = (
-        where(table, tuning=each) for each in ("calibrated", "paper", "unthresholded")
-    )
-    exponents = listing(_exponent_pairs(calibrated))
+    sharp, paper, classical = (where(table, tuning=each) for each in (SHARP, PAPER, UNTHRESHOLDED))
+    exponents = listing(_exponent_pairs(sharp))
     return (
-        f"With the calibrated constant, fits keep {span(calibrated['nonzero_mean'])} features on average. "
-        f"The classical algorithm keeps {span(classical['nonzero_mean'])}, all that a sample has on this X. "
-        f"The error is {span(calibrated['error_ratio'])} times the classical one"
-        + (f", and its exponent is {exponents}." if exponents else ".")
-        + f" With the paper's constant, the error is {span(paper['error_ratio'])} times the classical one."
+        f"With the sharp threshold, fits keep {span(sharp['nonzero_mean'])} features on average. "
+        f"Dense Landweber keeps {span(classical['nonzero_mean'])}, all that a sample has on this X. "
+        + (f"The error's exponent, against the dense fit's, is {exponents}. " if exponents else "")
+        + f"With the paper's constant, the error is {span(paper['error_ratio'])} times the dense fit's."
+    )
+
+
+def _tradeoff(best: pd.DataFrame) -> str:
+    errors, supports = (
+        best.pivot(index="method", columns="target", values=each) for each in ("error_rms", "nonzero_mean")
+    )
+    gains = errors.loc["cut-off"] / errors
+
+    def on(target: str) -> str:
+        return (
+            f"plain cut-off's error is {gains[target]['soft']:.2f} times the soft threshold's and "
+            f"{gains[target]['hard']:.2f} times the hard one's, with {supports[target]['cut-off']:.0f} features "
+            f"against {supports[target]['soft']:.0f} and {supports[target]['hard']:.0f}"
+        )
+
+    return (
+        f"With each method at its best, on the default target {on('default')}. "
+        f"On a target with four non-zero coefficients, {on('sparse')}."
+    )
+
+
+def _explicit_bound(table: pd.DataFrame) -> str:
+    last = table.groupby("regime").tail(1)
+    return (
+        f"At the largest sizes (m = {span(last['m'])}), Theorem 4.1's explicit bound allows {span(last['ratio'])} "
+        f"times the worst error of the zero function, and {span(last['ratio_on_own_target'])} times its error on "
+        "the regimes' own targets."
     )
 
 
@@ -69,8 +97,8 @@ def _limits(table: pd.DataFrame) -> str:
     distances = table.groupby("limit")["distance"].max()
     return (
         f"With γ = 0, the fit's relative distance from kernel ridge regression is at most "
-        f"{figure(distances['threshold to 0'])}. With the filter 1/t, its distance from the ℓ¹ scheme is at "
-        f"most {figure(distances['regularization to 0'])}."
+        f"{number(distances['threshold to 0'])}. With the filter 1/t, its distance from the ℓ¹ scheme is at "
+        f"most {number(distances['regularization to 0'])}."
     )
 
 
@@ -88,8 +116,8 @@ def _inequalities(table: pd.DataFrame, delta: float) -> str:
     )
     return (
         f"{outcome} The tightest is {slack.idxmin()}, whose right side is typically "
-        f"{figure(slack.min())} times its left. The loosest is {slack.idxmax()}, "
-        f"at {figure(slack.max())} times."
+        f"{number(slack.min())} times its left. The loosest is {slack.idxmax()}, "
+        f"at {number(slack.max())} times."
     )
 
 
@@ -126,7 +154,7 @@ def _counterexample(table: pd.DataFrame) -> str:
     least, last = (table.loc[place] for place in (table["floor_over_bound"].idxmin(), table["m"].idxmax()))
     closest = (table["error_least"] / table["floor"]).min()
     return (
-        f"The least error of any repetition is {figure(closest)} times the floor. "
-        f"From m = {figure(least['m'])} to {figure(last['m'])}, the floor gains on the printed bound by a "
-        f"factor of {figure(last['floor_over_bound'] / least['floor_over_bound'])}."
+        f"The least error of any repetition is {number(closest)} times the floor. "
+        f"From m = {number(least['m'])} to {number(last['m'])}, the floor gains on the printed bound by a "
+        f"factor of {number(last['floor_over_bound'] / least['floor_over_bound'])}."
     )

@@ -10,8 +10,8 @@ import jinja2
 from latex2mathml.converter import convert
 
 from thresholded_spectral.analysis import wording
+from thresholded_spectral.analysis.findings import answer, findings
 from thresholded_spectral.analysis.slopes import RESAMPLES, WINDOW_DECADES
-from thresholded_spectral.analysis.summary import findings
 from thresholded_spectral.figures.base.sheet import Tables
 from thresholded_spectral.figures.catalogue import FIGURES
 from thresholded_spectral.figures.report.displays import displays
@@ -38,18 +38,19 @@ def render(tables: Tables, images: Mapping[str, Sequence[Path]], provenance: Map
         undefined=jinja2.StrictUndefined,
     )
     environment.filters |= {
-        "figure": wording.figure,
+        "number": wording.number,
         "listing": wording.listing,
         "span": wording.span,
         "exact_span": lambda values: wording.span(values, "{:,.15g}".format),
         "filter_label": lambda name: get_filter(name).label,
     }
     has_experiment = "rates" in tables
-    return environment.get_template("report.html").render(
+    page = environment.get_template("report.html").render(
         provenance=provenance,
         tables=tables,
         has_experiment=has_experiment,
         displays=displays(tables, provenance),
+        answer=answer(tables["rates"], tables["controls"]) if has_experiment else [],
         findings=findings(tables["rates"], tables["curves"]) if has_experiment else [],
         notes=wording.numbered_reasons(tables["rates"])[1] if has_experiment else [],
         measured=audit_findings(tables, provenance["delta"]) if provenance["audit"] else {},
@@ -58,6 +59,10 @@ def render(tables: Tables, images: Mapping[str, Sequence[Path]], provenance: Map
         window_decades=WINDOW_DECADES,
         resamples=RESAMPLES,
     )
+    # Users' text is escaped by now, so these are the template's own headings.
+    headings = re.findall(r'<h2 id="([\w-]+)">(.*?)</h2>', page)
+    links = "".join(f'<li><a href="#{anchor}">{text}</a></li>' for anchor, text in headings)
+    return page.replace("<nav></nav>", f"<nav><b>Contents</b><ol>{links}</ol></nav>")
 
 
 def _embedded(path: Path) -> str:

@@ -11,13 +11,14 @@ from thresholded_spectral.analysis.curves import root_mean_square
 from thresholded_spectral.analysis.slopes import decay_rate, window
 from thresholded_spectral.analysis.storage import Tables
 from thresholded_spectral.analysis.tables import run_experiment
-from thresholded_spectral.analysis.wording import exponent, figure
+from thresholded_spectral.analysis.wording import exponent, number
 from thresholded_spectral.arrays import Floats
+from thresholded_spectral.config.tuning_names import PAPER, SHARP
 from thresholded_spectral.method.filters import get_filter
 from thresholded_spectral.model.eigensystem import CosineSystem
-from thresholded_spectral.simulation.repetitions import fit
-from thresholded_spectral.simulation.sampling import Samples, draw
-from thresholded_spectral.simulation.solver import solve
+from thresholded_spectral.simulation.sampling import draw
+from thresholded_spectral.simulation.solver import decompose
+from thresholded_spectral.simulation.trials import Trial, fit
 from thresholded_spectral.studies.audit.shared.proof import proof_samples
 from thresholded_spectral.studies.audit.shared.variants import saturation_case
 from thresholded_spectral.theory.bounds import Bounds
@@ -57,10 +58,12 @@ def _qualification(case: Schedule) -> Iterator[pd.DataFrame]:
     for form, row in zip(FORMS, tables["rates"].itertuples(), strict=True):
         curve = tables["curves"][tables["curves"]["filter"] == row.filter]
         outcome = (
-            f"{get_filter(row.filter).label} has exponent {exponent(row.exponent)} against "
+            f"{get_filter(row.filter).label} has worst-case exponent {exponent(row.worst_exponent)} against "
             f"θ = {exponent(row.theta)}: {row.rate_verdict} (hypotheses {row.hypotheses}). {row.reason}"
         )
-        yield _part("qualification", form, "error ÷ bound", curve["m"], curve["ratio"], math.nan, outcome)
+        yield _part(
+            "qualification", form, "worst error ÷ bound", curve["m"], curve["worst_ratio"], math.nan, outcome
+        )
 
 
 def _prefactor(case: Schedule) -> Iterator[pd.DataFrame]:
@@ -70,7 +73,7 @@ def _prefactor(case: Schedule) -> Iterator[pd.DataFrame]:
     shares = []
     for size in case.sizes:
         draws = draw(settings, size, range(settings.repetitions)) / size
-        projections = solve(system, Samples(size, draws[:, 0], draws[:, 1]), system.rank).projections
+        projections = decompose(system, size, draws[:, 0], system.rank).project(draws[:, 1])
         beyond = np.abs(projections[:, theorem.sparsity_bound(size) :]).max(axis=1)
         schedule = paper_constant(1, r=1, source_norm=0) * theorem.log_factor(size) ** 2 * size ** (-2 / 3)
         shares.append([np.mean(beyond > schedule * factor**2 / 2) for factor in (SMALL_D2 / 2, SMALL_D2 + 1)])
@@ -86,16 +89,16 @@ def _landweber(case: Schedule) -> Iterator[pd.DataFrame]:
     regime, sizes = case.regime, np.array(case.sizes)
     errors = []
     for size in case.sizes:
-        corrected = case.estimator("landweber", "calibrated", size)
-        printed = corrected._replace(filter=replace(corrected.filter, function=printed_landweber))
+        corrected = case.parameters("landweber", SHARP, size)
+        printed = replace(corrected, filter=replace(corrected.filter, function=printed_landweber))
         draws = draw(case.settings, size, range(case.settings.repetitions))
-        errors.append(root_mean_square(fit(regime, size, draws, [printed, corrected])["error"]))
+        errors.append(root_mean_square(fit(regime, size, draws, [Trial(printed), Trial(corrected)])["error"]))
     plateau = float(np.linalg.norm(regime.eigenvalues * regime.target))
     top = window(sizes, np.ones(len(sizes)))
     for form, own in zip(FORMS, np.array(errors).T, strict=True):
         outcome = (
             f"The error has exponent {exponent(float(decay_rate(sizes[top], own[top])))}, "
-            f"and ends at {figure(own[-1])}, where ‖L_K f_ρ‖ = {figure(plateau)}."
+            f"and ends at {number(own[-1])}, where ‖L_K f_ρ‖ = {number(plateau)}."
         )
         yield _part("Landweber sum", form, "error", case.sizes, own, plateau, outcome)
 
@@ -103,7 +106,7 @@ def _landweber(case: Schedule) -> Iterator[pd.DataFrame]:
 def _lemma(case: Schedule) -> Iterator[pd.DataFrame]:
     shares = []
     for size in case.sizes:
-        bound = Bounds(case.theorem, case.estimator("landweber", "paper", size), size).lemma_2_1()
+        bound = Bounds(case.theorem, case.parameters("landweber", PAPER, size), size).lemma_2_1()
         left = [
             (sample.scaled_noise(1), sample.scaled_noise(0.5)) for sample in proof_samples(case.regime, size)
         ]

@@ -3,11 +3,12 @@
 import numpy as np
 import pandas as pd
 
-from thresholded_spectral.analysis.curves import root_mean_square, series_keys, split_series
+from thresholded_spectral.analysis.curves import root_mean_square, split_series
 from thresholded_spectral.analysis.storage import Tables
+from thresholded_spectral.config.tuning_names import PAPER, SHARP, UNTHRESHOLDED
 from thresholded_spectral.simulation.repetitions import fit_repetitions
 from thresholded_spectral.studies.audit.shared.variants import saturation_case
-from thresholded_spectral.theory.schedule import UNTHRESHOLDED, Schedule
+from thresholded_spectral.theory.schedule import Schedule
 
 
 def run(schedules: list[Schedule]) -> Tables:
@@ -17,21 +18,20 @@ def run(schedules: list[Schedule]) -> Tables:
         coefficients="i == 1",
         noise=0.0,
         filters=("tikhonov",),
-        tunings=("paper", "calibrated", UNTHRESHOLDED),
+        tunings=(PAPER, SHARP, UNTHRESHOLDED),
     )
     parts = []
-    for series in split_series(
-        schedule, pd.DataFrame(fit_repetitions(schedule, range(schedule.settings.repetitions)))
-    ):
+    fits = fit_repetitions(schedule, range(schedule.settings.repetitions), every_target=False)
+    for series in split_series(schedule, pd.DataFrame(fits)):
         regularization = np.array([schedule.theorem.regularization(size) for size in series.sizes.tolist()])
         columns = {
             "m": series.sizes,
-            "error_rms": root_mean_square(series.errors),
-            "error_least": series.errors.min(axis=1),
+            "error_rms": root_mean_square(series["error"]),
+            "error_least": series["error"].min(axis=1),
             # Proved for every sample and every γ: see docs/corrections.md.
             "floor": schedule.regime.target_norm * regularization / (1 + regularization),
             "bound_shape": [schedule.theorem.bound_shape(size) for size in series.sizes.tolist()],
         }
-        parts.append(pd.DataFrame(series_keys(schedule, series) | columns))
+        parts.append(pd.DataFrame(series.keys | columns))
     table = pd.concat(parts)
     return {"counterexample": table.assign(floor_over_bound=table["floor"] / table["bound_shape"])}

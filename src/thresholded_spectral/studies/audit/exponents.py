@@ -7,13 +7,12 @@ import numpy as np
 import pandas as pd
 
 from thresholded_spectral.analysis.storage import Tables
-from thresholded_spectral.analysis.tables import run_experiment
+from thresholded_spectral.analysis.tables import run_on_own_target
 from thresholded_spectral.method.filters import FILTERS
-from thresholded_spectral.model.regime import Regime
+from thresholded_spectral.model.regime import RegimeModel
 from thresholded_spectral.studies.audit.shared.variants import variant, window_decades
-from thresholded_spectral.theory.diagonal import limiting_exponent, minimax_exponent
 from thresholded_spectral.theory.schedule import Schedule
-from thresholded_spectral.theory.theorems import theorem_for
+from thresholded_spectral.theory.theorems import limiting_exponent, minimax_exponent, theorem_for
 
 REGULARITIES = np.arange(1, 251) / 100
 MEASURED_AT = (0.25, 0.5, 0.75, 1.0, 1.5, 2.0)
@@ -36,7 +35,7 @@ def run(schedules: list[Schedule]) -> Tables:
 def _theory(schedule: Schedule) -> Iterator[dict[str, Any]]:
     settings = schedule.settings
     for r in REGULARITIES.tolist():
-        theorem = theorem_for(Regime(settings.changed(r=r, coefficients=None)))
+        theorem = theorem_for(RegimeModel(settings.changed(r=r, coefficients=None)))
         for spectral_filter in map(FILTERS.__getitem__, NAMES):
             printed = r <= spectral_filter.qualification
             yield {
@@ -56,5 +55,5 @@ def _measured(schedule: Schedule) -> Iterator[pd.DataFrame]:
     for r in MEASURED_AT:
         changes = {"r": r, "points": POINTS, "coefficients": None}
         if sizes := window_decades(schedule, **changes):
-            rates = run_experiment(variant(schedule, sizes=sizes, filters=NAMES, **changes))["rates"]
+            rates = run_on_own_target(variant(schedule, sizes=sizes, filters=NAMES, **changes))["rates"]
             yield rates[["regime", "filter", *MEASURES]].assign(r=r)

@@ -8,22 +8,23 @@ import pandas as pd
 
 from thresholded_spectral.analysis.curves import rms_standard_error, root_mean_square
 from thresholded_spectral.analysis.storage import Tables
-from thresholded_spectral.analysis.tables import run_experiment
+from thresholded_spectral.analysis.tables import run_on_own_target
+from thresholded_spectral.config.tuning_names import SHARP, UNTHRESHOLDED
 from thresholded_spectral.studies.audit.shared.ordinary import OrdinarySample
 from thresholded_spectral.studies.audit.shared.variants import variant
-from thresholded_spectral.theory.schedule import UNTHRESHOLDED, Schedule
+from thresholded_spectral.theory.schedule import Schedule
 
 ORDINARY_SIZES = (100, 300, 1000)
 EXACT_SIZES = (30, *ORDINARY_SIZES, 3000, 10_000)
 # All but the largest Gram matrices are cheap, so they take more repetitions, for a sharper comparison.
 CHEAP_FACTOR = 4
-TUNINGS = ("calibrated", UNTHRESHOLDED)
+TUNINGS = (SHARP, UNTHRESHOLDED)
 
 
 def run(schedules: list[Schedule]) -> Tables:
     schedules = [variant(schedule, sizes=EXACT_SIZES, tunings=TUNINGS) for schedule in schedules]
     cheap = (variant(each, repetitions=CHEAP_FACTOR * each.settings.repetitions) for each in schedules)
-    exact = pd.concat(run_experiment(schedule)["curves"] for schedule in cheap)
+    exact = pd.concat(run_on_own_target(schedule)["curves"] for schedule in cheap)
     ordinary = pd.DataFrame(row for schedule in schedules for row in _ordinary_rows(schedule))
     table = exact[["regime", "tuning", "m", "error_rms", "error_rms_se"]].merge(ordinary, how="left")
     spread = np.hypot(table["error_rms_se"], table["gram_error_rms_se"])
@@ -37,14 +38,15 @@ def run(schedules: list[Schedule]) -> Tables:
 def _ordinary_rows(schedule: Schedule) -> Iterator[dict[str, Any]]:
     regime = schedule.regime
     for size in (size for size in schedule.sizes if size in ORDINARY_SIZES):
-        estimators = schedule.estimators(size)
+        runs = schedule.runs_at(size)
+        parameters = [run.parameters(size) for run in runs]
         count = regime.settings.repetitions * (CHEAP_FACTOR if size < ORDINARY_SIZES[-1] else 1)
         samples = (OrdinarySample(regime, size, repetition) for repetition in range(count))
-        errors = np.array([[regime.error(sample.fit(each)) for each in estimators] for sample in samples])
-        for estimator, own in zip(estimators, errors.T, strict=True):
+        errors = np.array([[regime.error(sample.fit(each)) for each in parameters] for sample in samples])
+        for run, own in zip(runs, errors.T, strict=True):
             yield {
                 "regime": regime.settings.name,
-                "tuning": estimator.tuning,
+                "tuning": run.tuning.name,
                 "m": size,
                 "gram_error_rms": root_mean_square(own),
                 "gram_error_rms_se": float(rms_standard_error(own)),

@@ -8,6 +8,7 @@ import pandas as pd
 
 from thresholded_spectral.analysis.storage import Tables
 from thresholded_spectral.arrays import Floats
+from thresholded_spectral.config.tuning_names import PAPER
 from thresholded_spectral.studies.audit.shared.proof import ProofSample, proof_samples
 from thresholded_spectral.theory.bounds import Bounds
 from thresholded_spectral.theory.schedule import RESOLUTION, Schedule
@@ -24,11 +25,11 @@ def run(schedules: list[Schedule]) -> Tables:
 
 def sides(sample: ProofSample, bounds: Bounds) -> dict[str, tuple[float, float]]:
     """Left and right sides, in the order of the proof."""
-    estimator = bounds.estimator
-    xi, error = sample.xi(estimator.regularization), sample.error(estimator)
+    parameters = bounds.parameters
+    xi, error = sample.xi(parameters.regularization), sample.error(parameters)
     kept = (np.arange(len(sample.eigenvalues)) < bounds.p) & (sample.eigenvalues > bounds.eigenvalue_p / 2)
-    dropped_part = float(np.linalg.norm(sample.weighted(sample.signal, estimator)[~kept]))
-    kept_part = float(np.linalg.norm(sample.weighted_deviations(estimator)[kept]))
+    dropped_part = float(np.linalg.norm(sample.weighted(sample.signal, parameters)[~kept]))
+    kept_part = float(np.linalg.norm(sample.weighted_deviations(parameters)[kept]))
     return {
         "Lemma 2.1": (sample.scaled_noise(0.5), bounds.lemma_2_1()),
         "Lemma 2.2, (20)": (sample.eigenvalue_distance(), sample.operator_distance()),
@@ -36,9 +37,9 @@ def sides(sample: ProofSample, bounds: Bounds) -> dict[str, tuple[float, float]]
         "Proposition 2.3": _tightest(sample.noise, bounds.proposition_2_3()),
         "Proposition 2.4": _tightest(sample.signal, bounds.proposition_2_4()),
         "Proposition 2.5": _tightest(sample.projections, bounds.proposition_2_5()),
-        "Proposition 2.7": (error, sample.decomposition(estimator, xi)),
+        "Proposition 2.7": (error, sample.decomposition(parameters, xi)),
         "Lemma 2.8": (xi, bounds.lemma_2_8()),
-        "Proposition 2.9": (sample.approximation_error(estimator), bounds.proposition_2_9()),
+        "Proposition 2.9": (sample.approximation_error(parameters), bounds.proposition_2_9()),
         "Proposition 3.1": (dropped_part, bounds.proposition_3_1()),
         "Proposition 3.2": (kept_part, bounds.proposition_3_2()),
         "Theorem 4.1": (error, bounds.theorem_4_1()),
@@ -53,11 +54,11 @@ def _tightest(left: Floats, right: Floats) -> tuple[float, float]:
 
 def _rows(schedule: Schedule, size: int) -> Iterator[dict[str, Any]]:
     # Theorem 4.1 needs γ to satisfy (26), which only the paper's constant does.
-    estimator = schedule.estimator("landweber", "paper", size)
+    parameters = schedule.parameters("landweber", PAPER, size)
     # Above κ² = 1, Landweber's single step is no longer a filter for this λ.
-    if not RESOLUTION * schedule.regime.eigenvalues[0] <= estimator.regularization <= 1:
+    if not RESOLUTION * schedule.regime.eigenvalues[0] <= parameters.regularization <= 1:
         return
-    bounds = Bounds(schedule.theorem, estimator, size)
+    bounds = Bounds(schedule.theorem, parameters, size)
     measured = [sides(sample, bounds) for sample in proof_samples(schedule.regime, size)]
     for statement in measured[0]:
         left, right = np.array([each[statement] for each in measured]).T

@@ -3,7 +3,8 @@
 import pandas as pd
 
 from thresholded_spectral.analysis.storage import Tables
-from thresholded_spectral.analysis.tables import run_experiment
+from thresholded_spectral.analysis.tables import run_on_own_target
+from thresholded_spectral.config.tuning_names import PAPER, SHARP
 from thresholded_spectral.studies.audit.shared.variants import covered_decades, variant, window_decades
 from thresholded_spectral.theory.schedule import Schedule
 
@@ -26,9 +27,7 @@ def run(schedules: list[Schedule]) -> Tables:
         # The window of the smallest X serves all, or a moving window would be mistaken for an effect of X.
         sizes = window_decades(schedule, points=POINTS[0])
         for points in POINTS:
-            rates = run_experiment(
-                variant(schedule, points=points, sizes=sizes, tunings=("paper", "calibrated"))
-            )
+            rates = run_on_own_target(variant(schedule, points=points, sizes=sizes, tunings=(PAPER, SHARP)))
             parts.append(
                 rates["rates"].assign(
                     points=points, largest_usable_m=covered_decades(schedule, points=points)[-1]

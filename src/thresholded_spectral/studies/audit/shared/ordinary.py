@@ -1,36 +1,54 @@
-"""The estimator as the paper states it: x uniform on all of [0, 1], and an m × m Gram matrix."""
+"""The estimator as the paper states it: x uniform on all of [0, 1], and the sample's own Gram matrix."""
+
+from functools import cached_property
 
 import numpy as np
 
 from thresholded_spectral.arrays import Floats
-from thresholded_spectral.method.features import gram_features
-from thresholded_spectral.method.threshold import coefficients
+from thresholded_spectral.method.features import ROUNDING, GramFeatures, eigenpairs, gram_features
+from thresholded_spectral.method.parameters import FitParameters
 from thresholded_spectral.model.eigensystem import cosines
-from thresholded_spectral.model.regime import Regime
+from thresholded_spectral.model.regime import RegimeModel
 from thresholded_spectral.simulation.sampling import generator
-from thresholded_spectral.theory.schedule import Estimator
 
 
 class OrdinarySample:
-    def __init__(self, regime: Regime, size: int, repetition: int) -> None:
+    """Functions are given by their coefficients on the cosines, which are orthonormal on [0, 1] too."""
+
+    def __init__(self, regime: RegimeModel, size: int, repetition: int) -> None:
         # No finite X has 0 points, so these draws are independent of all the exact samples.
         random = generator(regime.settings.seed, 0, size, repetition)
-        self.regime = regime
-        self.basis = cosines(random.uniform(size=size), len(regime.eigenvalues))
-        self.labels = self.basis @ regime.target + regime.settings.noise * random.choice([-1, 1], size)
-        scaled = self.basis * np.sqrt(regime.eigenvalues)
-        self.gram = scaled @ scaled.T
-        self.features = gram_features(self.gram, self.labels, np.full(size, 1 / size))
+        # Smaller eigenvalues are lost in rounding, both in the kernel and in the target.
+        count = np.count_nonzero(regime.eigenvalues > ROUNDING**2 * regime.eigenvalues[0])
+        basis = cosines(random.uniform(size=size), int(count))
+        self.labels = basis @ regime.target[:count] + regime.settings.noise * random.choice([-1, 1], size)
+        self.roots = np.sqrt(regime.eigenvalues[:count])
+        self.factor = basis * self.roots
 
-    def coefficients(self, estimator: Estimator) -> Floats:
-        eigenvalues, projections, _ = self.features
-        return coefficients(
-            eigenvalues, projections, estimator.filter, estimator.regularization, estimator.threshold
-        )
+    @cached_property
+    def gram(self) -> Floats:
+        return self.factor @ self.factor.T
+
+    @cached_property
+    def features(self) -> GramFeatures:
+        return gram_features(self.gram, self.labels, np.full(len(self.labels), 1 / len(self.labels)))
 
     def function(self, weights: Floats) -> Floats:
-        """The coefficients of Σ_k weights_k K(x_k, ·) on the cosines, which are orthonormal on [0, 1] too."""
-        return self.regime.eigenvalues * (weights @ self.basis)
+        """Σ_k weights_k K(x_k, ·)."""
+        return self.roots * (weights @ self.factor)
 
-    def fit(self, estimator: Estimator) -> Floats:
-        return self.function(self.features.expansions @ self.coefficients(estimator))
+    def fit(self, parameters: FitParameters) -> Floats:
+        size, count = self.factor.shape
+        if size <= count:
+            eigenvalues, projections, expansions = self.features
+            return self.function(expansions @ parameters.coefficients(eigenvalues, projections))
+        eigenvalues, vectors = self._of_factor
+        projections = self.labels @ self.factor @ vectors / size
+        return self.roots * (vectors @ parameters.coefficients(eigenvalues, projections))
+
+    @cached_property
+    def _of_factor(self) -> tuple[Floats, Floats]:
+        """The Gram matrix is F Fᵀ, so the smaller Fᵀ F has the same features."""
+        eigenvalues, vectors = eigenpairs(self.factor.T @ self.factor / len(self.factor))
+        rank = np.count_nonzero(eigenvalues > ROUNDING * eigenvalues[0])
+        return eigenvalues[:rank], vectors[:, :rank]

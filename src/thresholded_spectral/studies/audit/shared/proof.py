@@ -1,23 +1,25 @@
 """The quantities that the proof bounds, measured on one sample. They need f_ρ, which no solver may see."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 from scipy.linalg import eigvalsh
 
 from thresholded_spectral.arrays import Floats
 from thresholded_spectral.method.features import eigenpairs
-from thresholded_spectral.method.threshold import coefficients, soft_threshold
-from thresholded_spectral.model.regime import Regime
+from thresholded_spectral.method.parameters import FitParameters
+from thresholded_spectral.method.threshold import shrink
+from thresholded_spectral.model.regime import RegimeModel
 from thresholded_spectral.simulation.sampling import draw
 from thresholded_spectral.simulation.solver import empirical_operator
-from thresholded_spectral.theory.schedule import RESOLUTION, Estimator
+from thresholded_spectral.theory.schedule import RESOLUTION
 
 
 class ProofSample:
     """`draws` are one repetition's counts and sums of noise."""
 
-    def __init__(self, regime: Regime, size: int, draws: Floats) -> None:
+    def __init__(self, regime: RegimeModel, size: int, draws: Floats) -> None:
         system = regime.system
         self.regime = regime
         self.operator = empirical_operator(system, system.moments(draws[:1] / size, system.rank))[0]
@@ -47,31 +49,30 @@ class ProofSample:
         whitened = np.outer(scales, scales) * self.operator + np.diag(regularization * scales**2)
         return eigvalsh(whitened, subset_by_index=(0, 0))[0] ** -0.5
 
-    def error(self, estimator: Estimator) -> float:
-        return self._error_of(self.projections, estimator)
+    def error(self, parameters: FitParameters) -> float:
+        return self._error_of(self.projections, parameters)
 
-    def approximation_error(self, estimator: Estimator) -> float:
+    def approximation_error(self, parameters: FitParameters) -> float:
         """I₂ = ‖g_λ(L_K^x) L_K^x f_ρ − f_ρ‖_ρ."""
-        return self._error_of(self.signal, estimator._replace(threshold=0))
+        return self._error_of(self.signal, replace(parameters, threshold=0))
 
-    def weighted_deviations(self, estimator: Estimator) -> Floats:
+    def weighted_deviations(self, parameters: FitParameters) -> Floats:
         """(G_γ(a_i) − t_i ⟨f_ρ, φ_i^x⟩) / √(λ + t_i), whose norm is in I₁."""
-        return self.weighted(soft_threshold(self.projections, estimator.threshold) - self.signal, estimator)
+        return self.weighted(shrink(self.projections, parameters.threshold) - self.signal, parameters)
 
-    def weighted(self, values: Floats, estimator: Estimator) -> Floats:
-        return values / np.sqrt(estimator.regularization + self.eigenvalues)
+    def weighted(self, values: Floats, parameters: FitParameters) -> Floats:
+        return values / np.sqrt(parameters.regularization + self.eigenvalues)
 
-    def decomposition(self, estimator: Estimator, xi: float) -> float:
+    def decomposition(self, parameters: FitParameters, xi: float) -> float:
         """I₁ + I₂ of Proposition 2.7."""
-        deviation = float(np.linalg.norm(self.weighted_deviations(estimator)))
-        return 2 * estimator.filter.b * xi * deviation + self.approximation_error(estimator)
+        deviation = float(np.linalg.norm(self.weighted_deviations(parameters)))
+        return 2 * parameters.filter.b * xi * deviation + self.approximation_error(parameters)
 
-    def _error_of(self, projections: Floats, estimator: Estimator) -> float:
-        spectral_filter, _, regularization, threshold = estimator
-        weights = coefficients(self.eigenvalues, projections, spectral_filter, regularization, threshold)
+    def _error_of(self, projections: Floats, parameters: FitParameters) -> float:
+        weights = parameters.coefficients(self.eigenvalues, projections)
         return float(self.regime.error(self.regime.system.roots * (self.vectors @ weights)))
 
 
-def proof_samples(regime: Regime, size: int) -> Iterator[ProofSample]:
+def proof_samples(regime: RegimeModel, size: int) -> Iterator[ProofSample]:
     for draws in draw(regime.settings, size, range(regime.settings.repetitions)):
         yield ProofSample(regime, size, draws)

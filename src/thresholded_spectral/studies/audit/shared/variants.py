@@ -3,7 +3,7 @@
 from typing import Any
 
 from thresholded_spectral.analysis.slopes import WINDOW_DECADES
-from thresholded_spectral.model.regime import Regime
+from thresholded_spectral.model.regime import RegimeModel
 from thresholded_spectral.theory.schedule import Schedule
 from thresholded_spectral.theory.theorems import theorem_for
 
@@ -11,11 +11,11 @@ DECADES = tuple(10**power for power in range(2, 19))
 
 
 def variant(schedule: Schedule, **changes: Any) -> Schedule:
-    return Schedule(Regime(schedule.settings.changed(**changes)))
+    return Schedule(RegimeModel(schedule.settings.changed(**changes)))
 
 
 def covered_decades(schedule: Schedule, **changes: Any) -> tuple[int, ...]:
-    return tuple(filter(theorem_for(Regime(schedule.settings.changed(**changes))).covers, DECADES))
+    return tuple(filter(theorem_for(RegimeModel(schedule.settings.changed(**changes))).covers, DECADES))
 
 
 def window_decades(schedule: Schedule, **changes: Any) -> tuple[int, ...]:

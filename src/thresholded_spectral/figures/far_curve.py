@@ -1,0 +1,42 @@
+"""The far curve: the diagonal model's worst error over the claimed bound, far beyond any sample."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from thresholded_spectral.figures.base.panels import (
+    SIZE_LABEL,
+    claim_sheets,
+    regime_panels,
+    where,
+)
+from thresholded_spectral.figures.base.sheet import Figure, Sheet, Tables
+
+if TYPE_CHECKING:
+    from thresholded_spectral.figures.base.canvas import Canvas
+
+
+def draw(canvas: Canvas, sheet: Sheet, tables: Tables) -> None:
+    canvas.heading(f"The far curve ({sheet.subject}): derived, never measured")
+    table = where(tables["far_curves"], tuning=sheet.subject).dropna()
+    for axes, _, rows in regime_panels(canvas, sheet, table, SIZE_LABEL, "worst error ÷ bound", aspect=0.7):
+        for place, (name, curve) in enumerate(rows.groupby("filter", sort=False)):
+            # Markers in turn stay visible where filters coincide.
+            marks: dict[str, Any] = {"markevery": (3 * place % 10, 10), "markersize": 4}
+            ratio = curve["worst_error_predicted"] / curve["bound_shape"]
+            axes.plot(curve["m"], ratio, **marks, **canvas.filter_style(name))
+        if rows.empty:
+            canvas.leave_blank(axes, "no far curve")
+            continue
+        canvas.notes(axes, [] if rows["settled"].all() else [("not settled", "black")], "lower left")
+        canvas.logarithmic(axes, least_span=100)
+
+
+FIGURE = Figure(
+    title="The far curve",
+    caption="The diagonal model's worst error, divided by the claimed bound, from m = 10⁶⁰ to 10¹⁰⁰. It is derived, "
+    "and no sample is drawn. A line that rises breaks the claim, whatever its constant.",
+    tables=("far_curves",),
+    sheets=claim_sheets("far-curve"),
+    draw=draw,
+)

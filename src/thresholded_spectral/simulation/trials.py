@@ -1,0 +1,132 @@
+"""Fit targets to drawn samples and measure the fits, with a solver block that is checked to decide nothing."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from thresholded_spectral.arrays import Floats
+from thresholded_spectral.method.parameters import FitParameters
+from thresholded_spectral.model.regime import NEGLIGIBLE, RegimeModel, distance
+from thresholded_spectral.simulation.solver import BlockFeatures, Features, decompose, is_exact
+
+FIRST_BLOCK = 64
+MAX_BLOCK = 4096
+PROBES = 4
+# Numbers in one stack of samples: enough to spread Python's overhead, and few enough to stay in cache.
+STACK = 2**16
+# The least favourable target is itself found only to within this share of its error.
+WORST_TOLERANCE = 1e-2
+
+MEASURES = np.dtype([("error", float), ("nonzero", np.int32), ("last_index", np.int32), ("block", np.int32)])
+
+
+def solver_tolerance(size: int) -> float:
+    """How far `error_rms` may be, relatively, from that of the full decomposition."""
+    return 2e-3 if size < 10**6 else 1e-4
+
+
+@dataclass(frozen=True, eq=False)
+class Trial:
+    """An estimator, and a target by its coefficients on the e_j. No `target` means the regime's own."""
+
+    parameters: FitParameters
+    target: Floats | None = None
+
+    @cached_property
+    def labelling(self) -> bytes:
+        """Equal for trials that see the same labels."""
+        return b"" if self.target is None else self.target.tobytes()
+
+
+class Samples:
+    """A stack of drawn samples with their features, which any target can label."""
+
+    def __init__(self, regime: RegimeModel, size: int, draws: Floats, block: int) -> None:
+        self.regime = regime
+        self.noise_sums = regime.settings.noise / size * draws[:, 1]
+        self.features: Features = decompose(regime.system, size, draws[:, 0] / size, block)
+
+    def projections(self, target: Floats | None = None) -> Floats:
+        features = self.features
+        if target is not None and isinstance(features, BlockFeatures) and not target[features.block :].any():
+            return features.shifted(self._of_noise, target[: features.block])
+        values = self.regime.target_values if target is None else self.regime.system.synthesise(target)
+        return features.project(features.weights * values + self.noise_sums)
+
+    def measure(self, trial: Trial, projections: Floats) -> np.ndarray:
+        parameters, regime = trial.parameters, self.regime
+        weights = self.features.coefficients(projections, parameters)
+        nonzero = weights != 0
+        measures = np.zeros(len(weights), MEASURES)
+        target = regime.target if trial.target is None else trial.target
+        measures["error"] = distance(self.features.expand(weights), target)
+        measures["nonzero"] = nonzero.sum(axis=1)
+        measures["last_index"] = (nonzero * np.arange(1, nonzero.shape[1] + 1)).max(axis=1)
+        if (
+            parameters.threshold == 0
+            and parameters.filter(np.array(NEGLIGIBLE), parameters.regularization) > 0
+        ):
+            # Nothing is cut, so every feature counts, also those whose eigenvalues are lost in rounding.
+            in_sample = np.minimum(self.features.distinct_points, len(regime.log_eigenvalues))
+            measures["nonzero"] = measures["last_index"] = in_sample
+        return measures
+
+    @cached_property
+    def _of_noise(self) -> Floats:
+        return self.features.project(self.noise_sums)
+
+
+def stacks(regime: RegimeModel, size: int, draws: Floats, block: int) -> Iterator[Samples]:
+    step = max(1, STACK // max(regime.settings.points, min(block, regime.system.rank) ** 2))
+    return (Samples(regime, size, draws[start : start + step], block) for start in range(0, len(draws), step))
+
+
+def measure(regime: RegimeModel, size: int, draws: Floats, trials: Sequence[Trial], block: int) -> np.ndarray:
+    """MEASURES with shape (trials, repetitions). One decomposition serves all the trials."""
+    targets = {trial.labelling: trial.target for trial in trials}
+    parts = []
+    for samples in stacks(regime, size, draws, block):
+        projections = {labelling: samples.projections(target) for labelling, target in targets.items()}
+        parts.append(np.stack([samples.measure(trial, projections[trial.labelling]) for trial in trials]))
+    measures = np.hstack(parts)
+    measures["block"] = min(block, regime.system.rank)
+    return measures
+
+
+def choose_blocks(regime: RegimeModel, size: int, probes: Floats, trials: Sequence[Trial]) -> np.ndarray:
+    """For each trial, the first block whose doubling moves its error by under half the tolerance.
+
+    Each has its own, so that adding a filter or a tuning changes no other number.
+    """
+    tolerances = np.array(
+        [solver_tolerance(size) if each.target is None else WORST_TOLERANCE for each in trials]
+    )
+    blocks = np.zeros(len(trials), int)
+    block, errors = FIRST_BLOCK, None
+    while not (blocks.all() or is_exact(regime.system, size, block)):
+        if 2 * block > MAX_BLOCK:
+            raise regime.settings.error(
+                "points",
+                f"At m = {size}, the error still depends on the solver's block at its limit of {MAX_BLOCK}. "
+                f"Lower 'points' to {MAX_BLOCK}, or leave out the smallest threshold.",
+            )
+        if errors is None:
+            errors = measure(regime, size, probes, trials, block)["error"]
+        doubled = measure(regime, size, probes, trials, 2 * block)["error"]
+        # Sample by sample, so that changes of opposite sign cannot cancel.
+        change = np.linalg.norm(doubled - errors, axis=1)
+        blocks[(blocks == 0) & (change <= tolerances / 2 * np.linalg.norm(doubled, axis=1))] = block
+        block, errors = 2 * block, doubled
+    return np.where(blocks > 0, blocks, block)
+
+
+def fit(regime: RegimeModel, size: int, draws: Floats, trials: Sequence[Trial]) -> np.ndarray:
+    """MEASURES with shape (trials, repetitions), within the solver's tolerance."""
+    blocks = choose_blocks(regime, size, draws[:PROBES], trials)
+    measures = np.zeros((len(trials), len(draws)), MEASURES)
+    for block in np.unique(blocks).tolist():
+        places = np.flatnonzero(blocks == block).tolist()
+        measures[places] = measure(regime, size, draws, [trials[place] for place in places], block)
+    return measures

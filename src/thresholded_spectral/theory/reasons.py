@@ -1,0 +1,63 @@
+"""Why a run has its hypotheses and verdicts. Tables store the codes, and this is their only wording."""
+
+from collections.abc import Iterable, Mapping
+from enum import Enum
+
+
+class Reason(Enum):
+    """Each value is one sentence, which may name facts of the run in braces."""
+
+    # Hypotheses.
+    UNBOUNDED_LABELS = "A control, outside the hypotheses: y is unbounded under Gaussian noise."
+    OTHER_DECAY = (
+        "A control, outside the hypotheses: the eigenvalues stray from the stated decay (they follow about "
+        "{symbol} = {fitted:.3g}, and D₁ and D₂ lie {decades:.1f} decades apart)."
+    )
+    EXPONENTS_TOO_FAR = "A control, outside the hypotheses: Theorem 4.2 needs 2α₁(r − 1) + 3α₂ > 1."
+    NO_FILTER = "A control, outside the hypotheses: 1/t is no filter in the sense of Definition 1.1."
+    OVER_QUALIFICATION = "A control, outside the hypotheses: r exceeds the filter's qualification {order:g}."
+    NO_THRESHOLD = "A control, outside the hypotheses: there is no threshold."
+    SMALL_CONSTANT = (
+        "A control, outside the hypotheses: the constant is under the paper's and the calibrated one."
+    )
+    SMALL_SIZES = (
+        "A control, outside the hypotheses: a constant under the paper's is calibrated from m = 100 on."
+    )
+    PRINTED_QUALIFICATION = (
+        "The filter's qualification {order:g} meets the printed r ≤ ν_g, but not the r + ½ ≤ ν_g that the "
+        "proof needs."
+    )
+    # Either verdict.
+    ALWAYS_ZERO = "The estimator is zero at every size."
+    # The rate.
+    NO_RATE_CLAIMED = "No rate is claimed."
+    SHORT_WINDOW = (
+        "The window (the top six decades, where the worst error beats zero's) spans under four decades."
+    )
+    ONE_REPETITION = "One repetition shows no spread."
+    WIDE_INTERVAL = "The repetitions are too few to tell whether the worst error keeps to the bound."
+    BOTH_RISE = "The worst error gains on the bound, both as measured and on the far curve."
+    MEASURED_RISES = "The measured worst error gains on the bound."
+    FAR_RISES = "The worst error gains on the bound on the far curve, but not at the sizes measured."
+    PART_RISES = (
+        "The bias or the noise gains on the bound on the far curve, though it is not yet the larger part."
+    )
+    FAR_HOLDS = "The far curve keeps to the bound, so these sizes may be too small."
+    FAR_UNSETTLED = "The far curve has not settled, so it can neither confirm nor refute the bound."
+    NO_FAR_CURVE = "There is no far curve, so the measurement alone decides."
+    FLOOR_REFUTES = "The filter's proved floor refutes the bound, but these curves do not show it."
+    WITHIN_BOUND = "The worst error keeps to the bound."
+    # Sparsity.
+    NO_SPARSITY_CLAIMED = "No sparsity is claimed."
+    TOO_FEW_REPETITIONS = "There are too few repetitions for the test of sparsity ever to reject."
+    NOT_SPARSE = "Significantly over a share δ of the fits is non-zero above p(m)."
+    SPARSE = "Fits are zero above p(m) as often as claimed, on the hardest target too."
+    SPARSE_BY_CONSTRUCTION = "Sparsity holds by construction: the constant is calibrated to this target."
+
+    @property
+    def code(self) -> str:
+        return self.name.lower()
+
+
+def worded(reasons: Iterable[Reason], facts: Mapping[str, object]) -> str:
+    return " ".join(reason.value.format(**facts) for reason in reasons)
