@@ -11,8 +11,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from tqdm import tqdm
 
-from thresholded_spectral.analysis.storage import joined
-from thresholded_spectral.analysis.tables import analyse_regime
+from thresholded_spectral.analysis.tables import run_experiment
 from thresholded_spectral.arrays import Floats
 from thresholded_spectral.config.reader import validate
 from thresholded_spectral.config.regimes import RegimeSettings
@@ -20,9 +19,7 @@ from thresholded_spectral.errors import InputError
 from thresholded_spectral.model.eigensystem import grid
 from thresholded_spectral.model.kernels import kernel_eigensystem
 from thresholded_spectral.model.regime import RegimeModel
-from thresholded_spectral.simulation.batches import batches
-from thresholded_spectral.simulation.repetitions import fit_repetitions
-from thresholded_spectral.simulation.sampling import draw, ordinary_draw
+from thresholded_spectral.simulation.sampling import ordinary_draw
 from thresholded_spectral.theory.schedule import Schedule
 
 if TYPE_CHECKING:
@@ -151,19 +148,7 @@ def simulate(
         schedule.check_runnable()
     total = sum(len(each.sizes) * each.settings.repetitions for each in schedules)
     with tqdm(total=total, unit=" samples", delay=QUIET_SECONDS, disable=not progress) as bar:
-        return Result(**joined(analyse_regime(each, _fits(each, bar.update)) for each in schedules))
-
-
-def _fits(schedule: Schedule, advance: Callable[[int], object]) -> pd.DataFrame:
-    """In the workflow's batches, whose first samples choose the solver's block, so the numbers are equal."""
-    settings, parts = schedule.settings, []
-    for batch in batches(settings.repetitions, settings.points):
-        for size in schedule.sizes:
-            parts.append(
-                pd.DataFrame(fit_repetitions(schedule, batch, [(size, draw(settings, size, batch))]))
-            )
-            advance(len(batch))
-    return pd.concat([part for part in parts if len(part)])
+        return Result(**run_experiment(schedules, bar.update))
 
 
 def _resolve(regimes: Sequence[Regime], shared: Mapping[str, Any]) -> list[RegimeSettings]:

@@ -42,6 +42,7 @@ rule example:
         coefficients=RESULTS / "example_coefficients.csv",
     log:
         LOGS / "example.log",
+    priority: 1
     resources:
         **SHORT_JOB,
     shell:

@@ -34,20 +34,24 @@ rule audit_gram:
         " --table {output.table:q} --stamp {input.stamp:q} 2>&1 | tee {log:q}"
 
 
-rule audit_thresholding:
+rule audit_whole_spectra:
     input:
-        unpack(stamp("audit_thresholding", "commands.audit:thresholding")),
+        unpack(stamp("audit_whole_spectra", "commands.audit:whole_spectra")),
         regimes=AUDIT_REGIMES,
     output:
-        table=RESULTS / "thresholding.csv",
+        thresholding=RESULTS / "thresholding.csv",
+        inequalities=RESULTS / "inequalities.csv",
+        constants=RESULTS / "constants.csv",
+        bounds=RESULTS / "explicit_bound.csv",
     log:
-        LOGS / "audit_thresholding.log",
+        LOGS / "audit_whole_spectra.log",
     priority: 1
     resources:
         **LONG_JOB,
     shell:
-        "{resources.python:q} -m thresholded_spectral.commands.audit thresholding --regimes {input.regimes:q}"
-        " --table {output.table:q} --stamp {input.stamp:q} 2>&1 | tee {log:q}"
+        "{resources.python:q} -m thresholded_spectral.commands.audit whole_spectra --regimes {input.regimes:q}"
+        " --thresholding {output.thresholding:q} --inequalities {output.inequalities:q}"
+        " --constants {output.constants:q} --bounds {output.bounds:q} --stamp {input.stamp:q} 2>&1 | tee {log:q}"
 
 
 rule audit_tradeoff:
@@ -80,39 +84,6 @@ rule audit_limits:
     shell:
         "{resources.python:q} -m thresholded_spectral.commands.audit limits --regimes {input.regimes:q}"
         " --table {output.table:q} --stamp {input.stamp:q} 2>&1 | tee {log:q}"
-
-
-rule audit_inequalities:
-    input:
-        unpack(stamp("audit_inequalities", "commands.audit:inequalities")),
-        regimes=AUDIT_REGIMES,
-    output:
-        table=RESULTS / "inequalities.csv",
-    log:
-        LOGS / "audit_inequalities.log",
-    priority: 1
-    resources:
-        **LONG_JOB,
-    shell:
-        "{resources.python:q} -m thresholded_spectral.commands.audit inequalities --regimes {input.regimes:q}"
-        " --table {output.table:q} --stamp {input.stamp:q} 2>&1 | tee {log:q}"
-
-
-rule audit_constants:
-    input:
-        unpack(stamp("audit_constants", "commands.audit:constants")),
-        regimes=AUDIT_REGIMES,
-    output:
-        table=RESULTS / "constants.csv",
-        bounds=RESULTS / "explicit_bound.csv",
-    log:
-        LOGS / "audit_constants.log",
-    priority: 1
-    resources:
-        **LONG_JOB,
-    shell:
-        "{resources.python:q} -m thresholded_spectral.commands.audit constants --regimes {input.regimes:q}"
-        " --table {output.table:q} --bounds {output.bounds:q} --stamp {input.stamp:q} 2>&1 | tee {log:q}"
 
 
 rule audit_exponents:

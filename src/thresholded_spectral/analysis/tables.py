@@ -1,6 +1,7 @@
 """A regime's tables."""
 
 import math
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -10,9 +11,9 @@ from thresholded_spectral.analysis import controls
 from thresholded_spectral.analysis.curves import Series, curve_table, split_series
 from thresholded_spectral.analysis.rates import rate_row
 from thresholded_spectral.analysis.slopes import top_decades
-from thresholded_spectral.analysis.storage import SIZE_COLUMNS, Tables
+from thresholded_spectral.analysis.storage import SIZE_COLUMNS, Tables, joined
 from thresholded_spectral.analysis.worst import judge, worst_curve_columns
-from thresholded_spectral.simulation.repetitions import fit_repetitions
+from thresholded_spectral.simulation.repetitions import fit_regimes
 from thresholded_spectral.theory.far_curve import FAR_SIZES
 from thresholded_spectral.theory.schedule import CONTROL_RUN, Schedule
 from thresholded_spectral.theory.tunings import Calibrated, Paper, Sharp
@@ -50,23 +51,24 @@ def analyse_regime(schedule: Schedule, fits: pd.DataFrame) -> Tables:
     }
 
 
-def run_experiment(schedule: Schedule) -> Tables:
-    """Draw, fit and analyse one regime in this process, as one batch."""
-    return analyse_regime(
-        schedule, pd.DataFrame(fit_repetitions(schedule, range(schedule.settings.repetitions)))
-    )
+def run_experiment(
+    schedules: Sequence[Schedule], advance: Callable[[int], object] = lambda _: None
+) -> Tables:
+    """Draw, fit and analyse regimes in this process."""
+    fits = fit_regimes(schedules, advance=advance)
+    return joined(analyse_regime(each, pd.DataFrame(own)) for each, own in zip(schedules, fits, strict=True))
 
 
-def run_on_own_target(schedule: Schedule, in_full: bool = False) -> Tables:
-    """Curves and exponents on the regime's own target alone, without verdicts."""
-    fits = fit_repetitions(
-        schedule, range(schedule.settings.repetitions), in_full=in_full, every_target=False
-    )
-    curves = {series: curve_table(schedule, series) for series in split_series(schedule, pd.DataFrame(fits))}
-    return {
-        "curves": pd.concat(curves.values(), ignore_index=True),
-        "rates": _rate_table([rate_row(schedule, series, curve) for series, curve in curves.items()]),
-    }
+def run_on_own_target(schedules: Sequence[Schedule]) -> Iterator[Tables]:
+    """Each regime's curves and exponents on its own target alone, without verdicts."""
+    for schedule, fits in zip(schedules, fit_regimes(schedules, every_target=False), strict=True):
+        curves = {
+            series: curve_table(schedule, series) for series in split_series(schedule, pd.DataFrame(fits))
+        }
+        yield {
+            "curves": pd.concat(curves.values(), ignore_index=True),
+            "rates": _rate_table([rate_row(schedule, series, curve) for series, curve in curves.items()]),
+        }
 
 
 def _rate_table(rows: list[dict[str, Any]]) -> pd.DataFrame:
@@ -77,10 +79,8 @@ def _first_alike(rates: list[dict[str, Any]], curves: list[pd.DataFrame]) -> str
     """The first filter whose result is that of the last run."""
     top = [curve["worst_error_predicted"][top_decades(curve["m"].to_numpy())].to_numpy() for curve in curves]
     for row, errors in zip(rates[:-1], top, strict=False):
-        alike = all(row[key] == rates[-1][key] for key in ("tuning", "reason_codes")) and len(errors) == len(
-            top[-1]
-        )
-        if alike and np.allclose(errors, top[-1], rtol=COINCIDE_WITHIN, atol=0):
+        alike = all(row[key] == rates[-1][key] for key in ("tuning", "reason_codes"))
+        if alike and errors.shape == top[-1].shape and np.allclose(errors, top[-1], COINCIDE_WITHIN, atol=0):
             return row["coincides_with"]
     return rates[-1]["filter"]
 

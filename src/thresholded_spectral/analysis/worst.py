@@ -35,6 +35,7 @@ def worst_curve_columns(schedule: Schedule, series: Series, curve: pd.DataFrame)
     errors, level = series["worst_error"], 1 - schedule.settings.delta
     quantiles = np.quantile(errors, level, axis=1)
     last_indices = [series[name] for name in ("last_index", "worst_last_index", "hardest_last_index")]
+    last_quantiles = np.quantile(last_indices, level, axis=2, method="inverted_cdf")
     return {
         "worst_error_rms": root_mean_square(errors),
         "worst_error_quantile": quantiles,
@@ -43,7 +44,8 @@ def worst_curve_columns(schedule: Schedule, series: Series, curve: pd.DataFrame)
         "worst_error_rms_se": rms_standard_error(errors),
         "worst_error_quantile_se": quantile_standard_error(errors, level),
         "worst_ratio": quantiles / curve["bound_shape"],
-        "worst_last_index": np.quantile(last_indices, level, axis=2, method="inverted_cdf").max(axis=0),
+        "last_index_quantile": last_quantiles[0],
+        "worst_last_index": last_quantiles.max(axis=0),
     }
 
 

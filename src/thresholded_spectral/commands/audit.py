@@ -21,11 +21,17 @@ def gram(*, regimes: Path, table: Output) -> None:
     write_table(run(list(load_schedules(regimes)))["gram"], table)
 
 
-def thresholding(*, regimes: Path, table: Output) -> None:
-    """Error and support with and without the threshold, at the theorem's λ."""
-    from thresholded_spectral.studies.audit.thresholding import run
+def whole_spectra(
+    *, regimes: Path, thresholding: Output, inequalities: Output, constants: Output, bounds: Output
+) -> None:
+    """The fit with and without its threshold, each step of the proof, and how loose the constants are."""
+    from thresholded_spectral.studies.audit.whole_spectra import run
 
-    write_table(run(list(load_schedules(regimes)))["thresholding"], table)
+    tables = run(list(load_schedules(regimes)))
+    write_table(tables["thresholding"], thresholding)
+    write_table(tables["inequalities"], inequalities)
+    write_table(tables["constants"], constants)
+    write_table(tables["explicit_bound"], bounds)
 
 
 def tradeoff(*, regimes: Path, table: Output) -> None:
@@ -40,22 +46,6 @@ def limits(*, regimes: Path, table: Output) -> None:
     from thresholded_spectral.studies.audit.limits import run
 
     write_table(run(list(load_schedules(regimes)))["limits"], table)
-
-
-def inequalities(*, regimes: Path, table: Output) -> None:
-    """Both sides of each step of the proof."""
-    from thresholded_spectral.studies.audit.inequalities import run
-
-    write_table(run(list(load_schedules(regimes)))["inequalities"], table)
-
-
-def constants(*, regimes: Path, table: Output, bounds: Output) -> None:
-    """The paper's threshold against the least that is sparse, and the explicit bound against zero's error."""
-    from thresholded_spectral.studies.audit.constants import run
-
-    tables = run(list(load_schedules(regimes)))
-    write_table(tables["constants"], table)
-    write_table(tables["explicit_bound"], bounds)
 
 
 def exponents(*, regimes: Path, table: Output) -> None:
@@ -80,15 +70,4 @@ def corrections(*, regimes: Path, table: Output) -> None:
 
 
 if __name__ == "__main__":
-    main(
-        points,
-        gram,
-        thresholding,
-        tradeoff,
-        limits,
-        inequalities,
-        constants,
-        exponents,
-        counterexample,
-        corrections,
-    )
+    main(points, gram, whole_spectra, tradeoff, limits, exponents, counterexample, corrections)

@@ -1,6 +1,7 @@
 """Call a rule's function from a shell: its keyword arguments are the command's options."""
 
 import argparse
+import gc
 import os
 import sys
 from collections.abc import Callable
@@ -39,6 +40,8 @@ def main(*functions: Callable[..., None]) -> None:
         _call(**vars(parser.parse_args()))
     except InputError as error:
         sys.exit(f"Error: {error}")
+    # Or Python would search all that was imported for garbage, just before it exits.
+    gc.freeze()
 
 
 def _call(function: Callable[..., None], stamp: Path | None, **arguments: Any) -> None:

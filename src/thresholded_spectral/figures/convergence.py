@@ -36,13 +36,13 @@ def draw(canvas: Canvas, sheet: Sheet, tables: Tables) -> None:
             axes.plot(curve["m"], curve["worst_error_rms"], **style)
             if math.isnan(rate.worst_exponent) or Reason.SHORT_WINDOW.code in rate.reason_codes.split():
                 continue
-            notes.append((f"{rate.tuning}: {rate.worst_exponent:.3f}", style["color"]))
-            if not math.isnan(rate.theta):
+            is_plain = rate.hypotheses != "own claim" and math.isclose(rate.bound_exponent, rate.theta)
+            against = "" if is_plain or math.isnan(rate.bound_exponent) else f" vs {rate.bound_exponent:.3f}"
+            notes.append((f"{rate.tuning}: {rate.worst_exponent:.3f}{against}", style["color"]))
+            if not math.isnan(rate.bound_exponent):
                 tested = curve[curve["m"] >= rate.worst_window_from]
                 anchor = (tested["worst_error_rms"] / tested["bound_shape"]).iloc[0]
                 axes.plot(tested["m"], anchor * tested["bound_shape"], label="claimed slope", **CLAIMED)
-            if rate.hypotheses == "own claim" and not math.isnan(rate.theta):
-                notes[-1] = (f"{notes[-1][0]} (θ = {rate.theta:.3f})", style["color"])
         theta = rates["theta"][rates["hypotheses"] != "own claim"].max()
         canvas.notes(
             axes, [*notes, *([] if math.isnan(theta) else [(f"θ = {theta:.3f}", "black")])], "lower left"
@@ -60,7 +60,8 @@ FIGURE = Figure(
     caption="The root mean square error on the least favourable target, measured (markers) and predicted by the "
     "diagonal model (thin line), with its measured exponent and the claimed θ. The claimed bound (dashed) is "
     "anchored at the first size of the window, so only its slope has meaning: the claim holds if the markers "
-    "fall as fast. The faint line is the error on the regime's own target.",
+    "fall as fast. Where a logarithm flattens the bound, its own slope follows “vs”. "
+    "The faint line is the error on the regime's own target.",
     tables=("curves", "rates"),
     sheets=theorem_sheets("convergence"),
     draw=draw,

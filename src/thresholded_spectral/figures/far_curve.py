@@ -30,6 +30,7 @@ def draw(canvas: Canvas, sheet: Sheet, tables: Tables) -> None:
             continue
         canvas.notes(axes, [] if rows["settled"].all() else [("not settled", "black")], "lower left")
         canvas.logarithmic(axes, least_span=100)
+        axes.set_xticks([1e60, 1e80, 1e100])
 
 
 FIGURE = Figure(

@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from thresholded_spectral.config.request import Request
     from thresholded_spectral.figures.base.canvas import Canvas
 
+MAX_LABELS = 6
+
 
 def sheets(request: Request) -> list[Sheet]:
     """Under `sharp` if it runs: a logarithm in the bound would lower the claimed slope."""
@@ -34,18 +36,14 @@ def draw(canvas: Canvas, sheet: Sheet, tables: Tables) -> None:
         style |= {"markersize": max(3, 9 - 2.5 * place), "markerfacecolor": "none"}
         axes.plot(own["bound_exponent"], own["worst_exponent"], linestyle="none", **style)
     labels = tables["regimes"].set_index("regime")["label"]
-    for row in where(rates, rate_verdict="contradicted").drop_duplicates("regime").head(6).itertuples():
-        point = (row.bound_exponent, row.worst_exponent)
-        axes.annotate(
-            labels[row.regime],
-            point,
-            (-5, -4),
-            textcoords="offset points",
-            ha="right",
-            va="top",
-            size=7,
-            parse_math=False,
-        )
+    failing = (
+        where(rates, rate_verdict="contradicted").drop_duplicates("regime").sort_values("bound_exponent")
+    )
+    for place, row in enumerate(failing.head(MAX_LABELS).itertuples()):
+        # Below and above in turn, so that neighbours' labels stay apart.
+        offset = (0, 6 if place % 2 else -11)
+        point, text = (row.bound_exponent, row.worst_exponent), canvas.shortened(labels[row.regime])
+        axes.annotate(text, point, offset, textcoords="offset points", ha="center", size=7, parse_math=False)
     values = rates[["worst_exponent", "bound_exponent"]].to_numpy()
     ends = [values.min(initial=0.25) - 0.04, values.max(initial=0.5) + 0.03]
     axes.plot(ends, ends, label="as claimed", **CLAIMED)

@@ -30,7 +30,7 @@ def draw(canvas: Canvas, sheet: Sheet, tables: Tables) -> None:
         notes = []
         for rate in rates.itertuples():
             curve, style = where(rows, tuning=rate.tuning), tuning_style(rate.tuning, tables["curves"])
-            axes.plot(curve["m"], curve["last_index_max"], color=style["color"], **FAINT)
+            axes.plot(curve["m"], curve["last_index_quantile"], color=style["color"], **FAINT)
             axes.plot(curve["m"], curve["worst_last_index"], **style)
             is_own = rate.hypotheses == "own claim"
             colour = {"color": style["color"]} if is_own else {"label": "bound p(m)"}
@@ -66,8 +66,8 @@ FIGURE = Figure(
     title="Sparsity",
     caption="The 1 − δ quantile of the last non-zero index, on the worst of the targets fitted (markers), under the "
     "claimed bound p(m) (dashed). The numbers are the powers of m at which they grow or, under exponential decay, "
-    "the index and the bound at the largest size. The faint line is the greatest last index on the regime's own "
-    "target.",
+    "the index and the bound at the largest size. The faint line is that quantile on the regime's own "
+    "target. The sharp threshold is the least that holds at these sizes, so its markers may near the bound.",
     tables=("curves", "rates"),
     sheets=theorem_sheets("sparsity"),
     draw=draw,

@@ -1,13 +1,15 @@
 """One row a repetition: each run's fit to the regime's target, and to the targets that are worst for it."""
 
-from collections.abc import Iterable, Iterator
+import itertools
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from thresholded_spectral.arrays import Floats
-from thresholded_spectral.simulation.sampling import draw
-from thresholded_spectral.simulation.trials import Trial, fit, measure
+from thresholded_spectral.simulation.batches import batches
+from thresholded_spectral.simulation.sampling import Source, draw
+from thresholded_spectral.simulation.trials import Trial, fit
 from thresholded_spectral.theory.schedule import CONTROL_RUN, CONTROL_SHARE, Run, Schedule
 from thresholded_spectral.theory.worst_case import hardest_target
 
@@ -41,40 +43,52 @@ def trials_at(schedule: Schedule, size: int, every_target: bool = True) -> dict[
     return trials
 
 
-def fit_repetitions(
-    schedule: Schedule,
-    repetitions: range,
-    draws: Iterable[tuple[int, Floats]] | None = None,
-    *,
-    in_full: bool = False,
-    every_target: bool = True,
-) -> Columns:
-    """The columns of a table with one row for each size, filter, tuning and repetition.
+def fit_repetitions(schedule: Schedule, repetitions: range, draws: Iterable[tuple[int, Floats]]) -> Columns:
+    """The columns of a table with one row for each size, filter, tuning and repetition of one batch.
 
-    `draws`, if made already, are sizes with their arrays. `in_full` decomposes the whole operator.
+    `draws` are sizes with their arrays.
     """
-    if draws is None:
-        draws = ((size, draw(schedule.settings, size, repetitions)) for size in schedule.sizes)
-    parts = [
-        part | {"repetition": np.array(repetitions)}
-        for size, drawn in draws
-        for part in _fit_size(schedule, size, drawn, in_full, every_target)
-    ]
+    return _stacked([part for size, drawn in draws for part in _fit_size(schedule, size, repetitions, drawn)])
+
+
+def fit_regimes(
+    schedules: Sequence[Schedule],
+    every_target: bool = True,
+    advance: Callable[[int], object] = lambda _: None,
+) -> list[Columns]:
+    """Draw and fit all repetitions of each regime. Regimes that see the same draws share them.
+
+    With `every_target` these are the workflow's batches, and so its numbers. `advance` is told of each batch.
+    """
+    users: dict[tuple[Source, int, range], list[Schedule]] = {}
+    for schedule in schedules:
+        settings = schedule.settings
+        source = Source(settings.seed, settings.points, settings.noise_kind)
+        own = (
+            batches(settings.repetitions, settings.points) if every_target else [range(settings.repetitions)]
+        )
+        for size, batch in itertools.product(schedule.sizes, own):
+            users.setdefault((source, size, batch), []).append(schedule)
+    parts: dict[Schedule, list[Columns]] = {schedule: [] for schedule in schedules}
+    for (source, size, batch), sharing in users.items():
+        draws = draw(source, size, batch)
+        for schedule in sharing:
+            parts[schedule] += _fit_size(schedule, size, batch, draws, every_target)
+            advance(len(batch))
+    return [_stacked(parts[schedule]) for schedule in schedules]
+
+
+def _stacked(parts: list[Columns]) -> Columns:
     return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]} if parts else {}
 
 
 def _fit_size(
-    schedule: Schedule, size: int, draws: Floats, in_full: bool, every_target: bool
+    schedule: Schedule, size: int, repetitions: range, draws: Floats, every_target: bool = True
 ) -> Iterator[Columns]:
-    regime = schedule.regime
     roles = trials_at(schedule, size, every_target)
     if not (trials := [trial for own in roles.values() for trial in own.values()]):
         return
-    fitted = (
-        measure(regime, size, draws, trials, regime.system.rank)
-        if in_full
-        else fit(regime, size, draws, trials)
-    )
+    fitted = fit(schedule.regime, size, draws, trials)
     measures = dict(zip(trials, fitted, strict=True))
     for run, own in roles.items():
         keys = {
@@ -84,6 +98,7 @@ def _fit_size(
             "m": size,
         }
         part = {name: np.full(len(draws), value) for name, value in keys.items()}
+        part["repetition"] = np.array(repetitions)
         for role in COLUMNS if every_target else own:
             measured = measures[own[role]] if role in own else np.zeros_like(fitted[0])
             part |= {column: measured[field] for column, field in COLUMNS[role].items()}

@@ -101,7 +101,11 @@ class Schedule:
         return self._far[run.tuning.name].get(run.filter.name)
 
     def check_runnable(self) -> None:
-        if not any(self.runs_at(size) for size in self.sizes):
+        if not any(
+            run.tuning.covers(size) and self._is_resolved(run, size)
+            for size in self.sizes
+            for run in self.runs
+        ):
             raise self.settings.error(
                 "tunings",
                 "Nothing would run: a tuning without a threshold needs a filter other than `inverse`, and sizes "

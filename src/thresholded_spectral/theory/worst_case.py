@@ -124,4 +124,6 @@ class TargetSearch:
 
 def hardest_target(eigenvalues: Floats, r: float, sparsity_bound: int) -> Floats:
     """The unit target whose projection beyond p(m) is greatest: all its energy is at p(m) + 1."""
-    return np.where(np.arange(len(eigenvalues)) == sparsity_bound, eigenvalues ** (r + 0.5), 0)
+    target, place = np.zeros_like(eigenvalues), slice(sparsity_bound, sparsity_bound + 1)
+    target[place] = eigenvalues[place] ** (r + 0.5)
+    return target

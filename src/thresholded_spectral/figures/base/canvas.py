@@ -10,7 +10,9 @@ import matplotlib as mpl
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
+from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.lines import Line2D
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocator
 
@@ -61,6 +63,7 @@ class Canvas:
         self.width, self._titles = width, titles
         self._legend_title = ""
         self.figure = Figure(figsize=(width, width), layout="constrained")
+        FigureCanvasAgg(self.figure)
         self._keys: list[Artist] = []
 
     def panels(
@@ -177,7 +180,7 @@ class Canvas:
         heading = len(self.figure.get_suptitle().splitlines())
         self.figure.set_figheight(self.figure.get_figheight() + 0.14 * wrapped + 0.16 * heading)
         self._add_legend()
-        self.figure.draw_without_rendering()
+        ConstrainedLayoutEngine().execute(self.figure)
         self.figure.set_layout_engine(None)
         with mpl.rc_context({"figure.constrained_layout.use": False}):
             for path in paths:

@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from thresholded_spectral.analysis.storage import Tables
 from thresholded_spectral.config.tuning_names import CALIBRATED, PAPER, SHARP
 from thresholded_spectral.simulation.sampling import draw
-from thresholded_spectral.simulation.trials import Trial, fit, stacks
+from thresholded_spectral.simulation.trials import Trial, fit
+from thresholded_spectral.studies.audit.shared.proof import ProofSample
 from thresholded_spectral.studies.audit.shared.variants import DECADES, variant
 from thresholded_spectral.theory.bounds import Bounds
 from thresholded_spectral.theory.schedule import Schedule
@@ -22,53 +22,56 @@ BOUND_POINTS = 4096
 FINE_SIZES = [round(10 ** (2 + step / 16)) for step in range(16 * 16 + 1)]
 
 
-def run(schedules: list[Schedule]) -> Tables:
-    table = pd.DataFrame(row for schedule in schedules for row in _rows(schedule))
-    bounds = pd.DataFrame(row for schedule in schedules for row in _explicit_bounds(schedule))
-    return {"constants": table.astype({"first_nonzero": "Int64"}), "explicit_bound": bounds}
+def measure(sample: ProofSample, schedule: Schedule, size: int) -> tuple[float, float]:
+    """The greatest projection beyond p(m), and the greatest of all."""
+    sizes = np.abs(sample.projections[: sample.distinct_points])
+    return sizes[schedule.theorem.sparsity_bound(size) :].max(initial=0), sizes.max()
 
 
-def _explicit_bounds(schedule: Schedule) -> Iterator[dict[str, Any]]:
-    """Theorem 4.1's bound, constant and all, beside the worst error of the zero function."""
-    schedule = variant(schedule, points=BOUND_POINTS, sizes=DECADES)
-    for size in schedule.sizes:
-        bound = Bounds(schedule.theorem, schedule.parameters("landweber", PAPER, size), size).theorem_4_1()
-        zero = schedule.regime.zero_error
-        yield {
+def rows(measured: list[tuple[float, float]], schedule: Schedule, size: int) -> Iterator[dict[str, Any]]:
+    beyond, largest = np.transpose(measured)
+    # The least γ at which a share 1 − δ of the samples has no survivor above p(m).
+    least = 2 * np.quantile(beyond, 1 - schedule.settings.delta, method="inverted_cdf")
+    paper = schedule.tuning(PAPER).threshold(size)
+    yield {
+        "regime": schedule.settings.name,
+        "m": size,
+        "threshold_paper": paper,
+        "threshold_calibrated": schedule.tuning(CALIBRATED).threshold(size),
+        "threshold_sharp": schedule.tuning(SHARP).threshold(size),
+        "threshold_least": least,
+        "threshold_all_zero": 2 * np.median(largest),
+        "c0_paper": math.exp(Paper(schedule.theorem).log_constant),
+        "c0_least": least / math.exp(schedule.theorem.log_threshold_shape(size)),
+        "looseness": paper / least if least else math.nan,
+    }
+
+
+def table(all_rows: list[dict[str, Any]], schedules: list[Schedule]) -> pd.DataFrame:
+    first = {schedule.settings.name: _first_nonzero(schedule) for schedule in schedules}
+    sizes = pd.array([first[row["regime"]] for row in all_rows], dtype="Int64")
+    return pd.DataFrame(all_rows).assign(first_nonzero=sizes)
+
+
+def explicit_bounds(schedules: list[Schedule]) -> pd.DataFrame:
+    """Theorem 4.1's bound, constant and all, beside the errors of the zero function."""
+    bounds = pd.DataFrame(
+        {
             "regime": schedule.settings.name,
             "m": size,
-            "bound": bound,
-            "zero_error": zero,
-            "ratio": bound / zero,
-            "ratio_on_own_target": bound / schedule.regime.target_norm,
+            "bound": Bounds(
+                schedule.theorem, schedule.parameters("landweber", PAPER, size), size
+            ).theorem_4_1(),
+            "zero_error": schedule.regime.zero_error,
+            "target_norm": schedule.regime.target_norm,
         }
-
-
-def _rows(schedule: Schedule) -> Iterator[dict[str, Any]]:
-    regime, settings, rank = schedule.regime, schedule.settings, schedule.regime.system.rank
-    first_nonzero = _first_nonzero(schedule)
-    for size in schedule.sizes:
-        bound, beyond, largest = schedule.theorem.sparsity_bound(size), [], []
-        for samples in stacks(regime, size, draw(settings, size, range(settings.repetitions)), rank):
-            projections = np.abs(samples.projections())
-            beyond += list(projections[:, bound:].max(axis=1, initial=0))
-            largest += list(projections.max(axis=1))
-        # The least γ at which a share 1 − δ of the samples has no survivor above p(m).
-        least = 2 * np.quantile(beyond, 1 - settings.delta, method="inverted_cdf")
-        paper = schedule.tuning(PAPER).threshold(size)
-        yield {
-            "regime": settings.name,
-            "m": size,
-            "threshold_paper": paper,
-            "threshold_calibrated": schedule.tuning(CALIBRATED).threshold(size),
-            "threshold_least": least,
-            "threshold_all_zero": 2 * np.median(largest),
-            "c0_paper": math.exp(Paper(schedule.theorem).log_constant),
-            "c0_least": least / math.exp(schedule.theorem.log_threshold_shape(size)),
-            "looseness": paper / least if least else math.nan,
-            "first_nonzero": first_nonzero,
-            "threshold_sharp": schedule.tuning(SHARP).threshold(size),
-        }
+        for schedule in (variant(each, points=BOUND_POINTS, sizes=DECADES) for each in schedules)
+        for size in schedule.sizes
+    )
+    return bounds.assign(
+        ratio=bounds["bound"] / bounds["zero_error"],
+        ratio_on_own_target=bounds["bound"] / bounds["target_norm"],
+    )
 
 
 def _first_nonzero(schedule: Schedule) -> Any:

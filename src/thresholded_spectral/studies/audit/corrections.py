@@ -54,7 +54,7 @@ def _part(
 def _qualification(case: Schedule) -> Iterator[pd.DataFrame]:
     """The least qualification that each form admits at r = 1: Tikhonov's 1, and 2 for order 2."""
     names = ("tikhonov", "iterated_tikhonov")
-    tables = run_experiment(saturation_case(case, filters=names))
+    tables = run_experiment([saturation_case(case, filters=names)])
     for form, row in zip(FORMS, tables["rates"].itertuples(), strict=True):
         curve = tables["curves"][tables["curves"]["filter"] == row.filter]
         outcome = (

@@ -6,7 +6,7 @@ import pandas as pd
 from thresholded_spectral.analysis.curves import root_mean_square, split_series
 from thresholded_spectral.analysis.storage import Tables
 from thresholded_spectral.config.tuning_names import PAPER, SHARP, UNTHRESHOLDED
-from thresholded_spectral.simulation.repetitions import fit_repetitions
+from thresholded_spectral.simulation.repetitions import fit_regimes
 from thresholded_spectral.studies.audit.shared.variants import saturation_case
 from thresholded_spectral.theory.schedule import Schedule
 
@@ -21,7 +21,7 @@ def run(schedules: list[Schedule]) -> Tables:
         tunings=(PAPER, SHARP, UNTHRESHOLDED),
     )
     parts = []
-    fits = fit_repetitions(schedule, range(schedule.settings.repetitions), every_target=False)
+    (fits,) = fit_regimes([schedule], every_target=False)
     for series in split_series(schedule, pd.DataFrame(fits)):
         regularization = np.array([schedule.theorem.regularization(size) for size in series.sizes.tolist()])
         columns = {

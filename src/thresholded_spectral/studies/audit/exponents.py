@@ -1,6 +1,7 @@
 """The map of exponents against r: claimed, derived in the diagonal model, minimax, and measured."""
 
-from collections.abc import Iterator
+import itertools
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import numpy as np
@@ -28,7 +29,7 @@ def run(schedules: list[Schedule]) -> Tables:
     for schedule in schedules:
         firsts.setdefault((schedule.settings.alpha, schedule.settings.beta), schedule)
     curves = pd.DataFrame(row for schedule in firsts.values() for row in _theory(schedule))
-    measured = pd.concat(part for schedule in firsts.values() for part in _measured(schedule))
+    measured = pd.concat(_measured(firsts.values()))
     return {"exponents": curves.merge(measured, how="left", on=["regime", "filter", "r"])}
 
 
@@ -51,9 +52,11 @@ def _theory(schedule: Schedule) -> Iterator[dict[str, Any]]:
             }
 
 
-def _measured(schedule: Schedule) -> Iterator[pd.DataFrame]:
-    for r in MEASURED_AT:
+def _measured(schedules: Iterable[Schedule]) -> Iterator[pd.DataFrame]:
+    variants = []
+    for schedule, r in itertools.product(schedules, MEASURED_AT):
         changes = {"r": r, "points": POINTS, "coefficients": None}
         if sizes := window_decades(schedule, **changes):
-            rates = run_on_own_target(variant(schedule, sizes=sizes, filters=NAMES, **changes))["rates"]
-            yield rates[["regime", "filter", *MEASURES]].assign(r=r)
+            variants.append(variant(schedule, sizes=sizes, filters=NAMES, **changes))
+    for each, tables in zip(variants, run_on_own_target(variants), strict=True):
+        yield tables["rates"][["regime", "filter", *MEASURES]].assign(r=each.settings.r)

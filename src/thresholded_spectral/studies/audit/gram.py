@@ -23,8 +23,8 @@ TUNINGS = (SHARP, UNTHRESHOLDED)
 
 def run(schedules: list[Schedule]) -> Tables:
     schedules = [variant(schedule, sizes=EXACT_SIZES, tunings=TUNINGS) for schedule in schedules]
-    cheap = (variant(each, repetitions=CHEAP_FACTOR * each.settings.repetitions) for each in schedules)
-    exact = pd.concat(run_on_own_target(schedule)["curves"] for schedule in cheap)
+    cheap = [variant(each, repetitions=CHEAP_FACTOR * each.settings.repetitions) for each in schedules]
+    exact = pd.concat(tables["curves"] for tables in run_on_own_target(cheap))
     ordinary = pd.DataFrame(row for schedule in schedules for row in _ordinary_rows(schedule))
     table = exact[["regime", "tuning", "m", "error_rms", "error_rms_se"]].merge(ordinary, how="left")
     spread = np.hypot(table["error_rms_se"], table["gram_error_rms_se"])

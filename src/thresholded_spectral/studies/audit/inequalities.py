@@ -4,26 +4,21 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
-from thresholded_spectral.analysis.storage import Tables
 from thresholded_spectral.arrays import Floats
 from thresholded_spectral.config.tuning_names import PAPER
-from thresholded_spectral.studies.audit.shared.proof import ProofSample, proof_samples
+from thresholded_spectral.studies.audit.shared.proof import ProofSample
 from thresholded_spectral.theory.bounds import Bounds
 from thresholded_spectral.theory.schedule import RESOLUTION, Schedule
 
 # A left side under this is rounding error, and its slack would mean nothing.
 SMALLEST_LEFT_SIDE = 1e-14
+COLUMNS = ["statement", "regime", "m", "slack", "violation_share", "least_slack", "left", "right"]
+
+Sides = dict[str, tuple[float, float]]
 
 
-def run(schedules: list[Schedule]) -> Tables:
-    rows = (row for schedule in schedules for size in schedule.sizes for row in _rows(schedule, size))
-    columns = ["statement", "regime", "m", "slack", "violation_share", "least_slack", "left", "right"]
-    return {"inequalities": pd.DataFrame(rows, columns=columns)}
-
-
-def sides(sample: ProofSample, bounds: Bounds) -> dict[str, tuple[float, float]]:
+def sides(sample: ProofSample, bounds: Bounds) -> Sides:
     """Left and right sides, in the order of the proof."""
     parameters = bounds.parameters
     xi, error = sample.xi(parameters.regularization), sample.error(parameters)
@@ -52,14 +47,16 @@ def _tightest(left: Floats, right: Floats) -> tuple[float, float]:
     return abs(left[place]), right[place]
 
 
-def _rows(schedule: Schedule, size: int) -> Iterator[dict[str, Any]]:
+def measure(sample: ProofSample, schedule: Schedule, size: int) -> Sides:
     # Theorem 4.1 needs γ to satisfy (26), which only the paper's constant does.
     parameters = schedule.parameters("landweber", PAPER, size)
     # Above κ² = 1, Landweber's single step is no longer a filter for this λ.
     if not RESOLUTION * schedule.regime.eigenvalues[0] <= parameters.regularization <= 1:
-        return
-    bounds = Bounds(schedule.theorem, parameters, size)
-    measured = [sides(sample, bounds) for sample in proof_samples(schedule.regime, size)]
+        return {}
+    return sides(sample, Bounds(schedule.theorem, parameters, size))
+
+
+def rows(measured: list[Sides], schedule: Schedule, size: int) -> Iterator[dict[str, Any]]:
     for statement in measured[0]:
         left, right = np.array([each[statement] for each in measured]).T
         if np.median(left) > SMALLEST_LEFT_SIDE:

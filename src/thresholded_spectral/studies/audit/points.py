@@ -22,15 +22,16 @@ COLUMNS = [
 
 
 def run(schedules: list[Schedule]) -> Tables:
-    parts = []
-    for schedule in schedules:
-        # The window of the smallest X serves all, or a moving window would be mistaken for an effect of X.
-        sizes = window_decades(schedule, points=POINTS[0])
-        for points in POINTS:
-            rates = run_on_own_target(variant(schedule, points=points, sizes=sizes, tunings=(PAPER, SHARP)))
-            parts.append(
-                rates["rates"].assign(
-                    points=points, largest_usable_m=covered_decades(schedule, points=points)[-1]
-                )
-            )
+    # The window of the smallest X serves all, or a moving window would be mistaken for an effect of X.
+    variants = [
+        variant(
+            schedule, points=points, sizes=window_decades(schedule, points=POINTS[0]), tunings=(PAPER, SHARP)
+        )
+        for schedule in schedules
+        for points in POINTS
+    ]
+    parts = [
+        tables["rates"].assign(points=each.settings.points, largest_usable_m=covered_decades(each)[-1])
+        for each, tables in zip(variants, run_on_own_target(variants), strict=True)
+    ]
     return {"points": pd.concat(parts)[[*COLUMNS, "exponent_predicted"]]}

@@ -21,7 +21,7 @@ class ProofSample:
 
     def __init__(self, regime: RegimeModel, size: int, draws: Floats) -> None:
         system = regime.system
-        self.regime = regime
+        self.regime, self.distinct_points = regime, int(np.count_nonzero(draws[0]))
         self.operator = empirical_operator(system, system.moments(draws[:1] / size, system.rank))[0]
         eigenvalues, self.vectors = eigenpairs(self.operator)
         self.eigenvalues = np.maximum(eigenvalues, 0)
@@ -47,10 +47,16 @@ class ProofSample:
         """Ξ = ‖(L_K + λ)^½ (L_K^x + λ)^-½‖."""
         scales = (self.regime.eigenvalues + regularization) ** -0.5
         whitened = np.outer(scales, scales) * self.operator + np.diag(regularization * scales**2)
-        return eigvalsh(whitened, subset_by_index=(0, 0))[0] ** -0.5
+        return eigvalsh(whitened, subset_by_index=(0, 0), check_finite=False)[0] ** -0.5
 
     def error(self, parameters: FitParameters) -> float:
         return self._error_of(self.projections, parameters)
+
+    def support(self, parameters: FitParameters) -> int:
+        """Without a threshold every feature counts, also those whose eigenvalues are lost in rounding."""
+        features = min(self.distinct_points, len(self.regime.log_eigenvalues))
+        weights = parameters.coefficients(self.eigenvalues[:features], self.projections[:features])
+        return int(np.count_nonzero(weights)) if parameters.threshold else features
 
     def approximation_error(self, parameters: FitParameters) -> float:
         """I₂ = ‖g_λ(L_K^x) L_K^x f_ρ − f_ρ‖_ρ."""
