@@ -32,10 +32,20 @@ def schedule_for(**regime):
     return Schedule(RegimeModel(settings_for(**regime)))
 
 
+def schedule_named(name, **changes):
+    """A default regime, such as poly-a2-r1."""
+    kind, decay, r = name.split("-")
+    return schedule_for(r=r[1:], **{"alpha" if kind == "poly" else "beta": decay[1:]}, **changes)
+
+
+def experiment(**regime):
+    return run_experiment([schedule_for(**regime)])
+
+
 def rate_of(**regime):
-    """The one row of rates.csv for Landweber and the calibrated tuning, unless others are given."""
-    defaults = {"filters": "landweber", "tunings": "calibrated", "repetitions": 20}
-    (row,) = run_experiment(schedule_for(**(defaults | regime)))["rates"].itertuples()
+    """The one row of rates.csv for Landweber and the sharp tuning, unless others are given."""
+    defaults = {"filters": "landweber", "tunings": "sharp", "repetitions": 20}
+    (row,) = experiment(**(defaults | regime))["rates"].itertuples()
     return row
 
 

@@ -10,7 +10,7 @@ def run(**changes):
     schedule = schedule_for(
         **({"sizes": {"from": 1e10}, "repetitions": 30, "filters": "landweber"} | changes)
     )
-    return [schedule.settings], run_experiment(schedule)
+    return [schedule.settings], run_experiment([schedule])
 
 
 @pytest.fixture(scope="module")
@@ -37,6 +37,12 @@ def test_other_seeds_pass(reference, seed):
         ("curves", "error_quantile", lambda value: value * 1.01),
         ("rates", "margin", lambda value: value + 0.002),
         ("rates", "exponent", lambda value: value + 0.002),
+        ("curves", "worst_error_predicted", lambda value: value * 1.002),
+        ("curves", "worst_error_rms", lambda value: value * 1.02),
+        ("curves", "worst_error_quantile", lambda value: value * 1.02),
+        ("rates", "worst_margin", lambda value: value + 0.005),
+        ("rates", "worst_exponent", lambda value: value + 0.005),
+        ("rates", "far_margin", lambda value: value + 0.001),
         ("rates", "rate_verdict", lambda value: "inconclusive"),
     ],
 )
@@ -51,6 +57,18 @@ def test_a_size_that_goes_missing_fails_and_one_not_asked_for_does_not(reference
     now["curves"] = now["curves"].query("m < 1e18")
     assert {move["quantity"] for move in compare(regimes, now, reference).moves} == {"size"}
     assert not compare(*run(sizes={"from": 1e10, "to": 1e17}), reference).moves
+
+
+def test_a_control_that_is_no_longer_caught_fails(reference):
+    regimes, now = run()
+    now["controls"].loc[0, "caught"] = False
+    assert [move["quantity"] for move in compare(regimes, now, reference).moves] == ["control limit + 0.01"]
+
+
+def test_stored_runs_that_were_not_compared_are_named(reference):
+    comparison = compare(*run(tunings="paper"), reference)
+    assert (comparison.runs, comparison.moves) == (1, [])
+    assert comparison.notes == ["poly, sharp (landweber): in the reference, but not run"]
 
 
 def test_a_new_regime_has_no_reference_yet(reference):

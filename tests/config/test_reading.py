@@ -11,6 +11,7 @@ from thresholded_spectral.config.model import Config
 from thresholded_spectral.config.reader import load_config, parse_value
 from thresholded_spectral.config.request import Request
 from thresholded_spectral.errors import InputError
+from thresholded_spectral.simulation.batches import batches, size_groups
 
 CLEAN = """\
 delta: 0.001
@@ -20,6 +21,8 @@ tunings: [paper, 0.5]
 regimes:
   - {name: a, decay: polynomial, alpha: 2, r: 0.5}
 """
+LEVELS = (f"&a{level} [{', '.join([f'*a{level - 1}'] * 9)}]" for level in range(1, 10))
+ALIASES = f"[&a0 1, {', '.join(LEVELS)}]"
 
 
 @pytest.fixture(autouse=True)
@@ -41,7 +44,8 @@ def load(text, **overrides):
         ("1000000", "1e6"),
         ("1000000", "1_000_000"),
         ("1000000", "1.0E+6"),
-        ("[100, 1000000]", "[1e6, 100, 100]"),
+        ("[100, 1000000]", "[1e6, 100]"),
+        ("[100, 1000000]", "[100,1000000]"),
         ("[100, 1000000]", "100, 1e6"),
         ("r: 0.5", 'r: "0.5"'),
         ("r: 0.5", "r: [.5]"),
@@ -70,6 +74,25 @@ def test_names_stay_as_typed(name):
 
 def test_an_accent_is_the_same_however_it_was_typed():
     assert load(CLEAN.replace("name: a", "name: e\u0301")).experiment_regimes[0].name == "é"
+
+
+@pytest.mark.parametrize(
+    ("keys", "titles"),
+    [
+        ("r: 0.25", ["α = 2, r = ¼"]),
+        ("r: 1, noise: 2", ["a: α = 2, r = 1"]),
+        ("r: [1, 2], label: Ours/theirs", ["Ours/theirs, r = 1", "Ours/theirs, r = 2"]),
+    ],
+)
+def test_a_regime_s_title(keys, titles):
+    assert [each.title for each in load(CLEAN.replace("r: 0.5", keys)).experiment_regimes] == titles
+
+
+@pytest.mark.parametrize("points", [4, 4096, 50_000, 2**20])
+def test_a_job_s_draws_are_bounded_and_miss_no_size(points):
+    groups = size_groups(range(200), points)
+    assert [size for group in groups for size in group] == list(range(200))
+    assert 16 * len(groups[0]) * len(batches(10_000, points)[0]) * points < 270e6
 
 
 def test_sizes_are_exact_integers():
@@ -122,6 +145,18 @@ def test_a_list_sweeps_and_a_regime_overrides():
         ("r: 0.5", "r: 1, kernel: brownian, points: 5000", ["regime 'a'", "4096", "'points'"]),
         ("polynomial, alpha: 2", "exponential, beta: 1.0005", ["regime 'a', key 'points'", "Raise 'points'"]),
         ("r: 0.5", "r: 1, filters: inverse, tunings: 0", ["key 'tunings'", "Nothing would run"]),
+        ("[100, 1000000]", "[250, 2,500, 12,500]", ["line 2", "2,500", "thousands separators"]),
+        ("[100, 1000000]", "[250, 2,500]", ["line 2", "2,500", "thousands separators"]),
+        ("[100, 1000000]", "[2,500,12,500]", ["key 'sizes'", "500 2 times", "thousands separators"]),
+        ("[100, 1000000]", "[10,000]", ["key 'sizes'", "thousands separators"]),
+        ("0.001", "[" * 2000 + "]" * 2000, ["line 1", "nested over 20 deep"]),
+        ("0.001", ALIASES, ["line 1", "over 200,000 values"]),
+        ("0.001", "&a [*a]", ["line 1", "over 200,000 values"]),
+        ("r: 0.5", "r: 1, coefficients: 9**9**9**9", ["key 'coefficients'", "range of floating point"]),
+        ("r: 0.5", "r: 1, coefficients: j**2", ["key 'coefficients'", "'j' is unknown"]),
+        ("r: 0.5", "r: [1, 2, 3], points: 1e6, repetitions: 1e4, sizes: {to: 1e18}", ["5.1e+11", "two days"]),
+        ("r: 0.5", "r: 1, label: =1", ["key 'label'", "spreadsheet"]),
+        ("delta", "results: <raw>\ndelta", ["key 'results'", "angle brackets"]),
         ("1000000", "1e19", ["key 'sizes'", "1000000000000000000"]),
         ("1000000", "1000.5", ["key 'sizes'", "whole"]),
         ("[100, 1000000]", "{per_decade: 20}", ["key 'sizes'", "limit is 200"]),

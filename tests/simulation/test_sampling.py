@@ -3,8 +3,8 @@ import pytest
 from scipy import stats
 from support import schedule_for, settings_for
 
-from thresholded_spectral.simulation.repetitions import fit
 from thresholded_spectral.simulation.sampling import draw
+from thresholded_spectral.simulation.trials import Trial, fit
 from thresholded_spectral.studies.audit.shared.ordinary import OrdinarySample
 
 LEVEL = 1e-3
@@ -50,8 +50,8 @@ def test_a_draw_depends_on_seed_points_size_and_repetition_alone():
 @pytest.mark.parametrize("tuning", ["calibrated", "unthresholded"])
 def test_errors_on_the_finite_x_match_those_on_the_whole_interval(tuning):
     schedule, size, count = schedule_for(r=0.25, points=256), 100, 1000
-    regime, estimator = schedule.regime, schedule.estimator("landweber", tuning, size)
-    finite = fit(regime, size, draw(schedule.settings, size, range(count)), [estimator])["error"][0]
+    regime, estimator = schedule.regime, schedule.parameters("landweber", tuning, size)
+    finite = fit(regime, size, draw(schedule.settings, size, range(count)), [Trial(estimator)])["error"][0]
     ordinary = [regime.error(OrdinarySample(regime, size, each).fit(estimator)) for each in range(count)]
     assert stats.ks_2samp(finite, ordinary).pvalue > LEVEL
     assert stats.ks_2samp(1.15 * finite, ordinary).pvalue < LEVEL

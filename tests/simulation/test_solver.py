@@ -1,3 +1,5 @@
+from unittest import mock
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -5,21 +7,27 @@ from support import schedule_for, solve_equation_6
 
 from thresholded_spectral.analysis.curves import root_mean_square
 from thresholded_spectral.model.eigensystem import cosines, grid
-from thresholded_spectral.simulation.repetitions import fit, fit_repetitions, measure, solver_tolerance
+from thresholded_spectral.simulation.repetitions import fit_repetitions
 from thresholded_spectral.simulation.sampling import draw
+from thresholded_spectral.simulation.trials import WORST_TOLERANCE, Trial, fit, measure, solver_tolerance
 
 
-def simulate(*arguments, **options):
-    return pd.DataFrame(fit_repetitions(*arguments, **options)).to_records(index=False)
+def simulate(schedule, repetitions, in_full=False):
+    def solve_in_full(regime, size, draws, trials):
+        return measure(regime, size, draws, trials, regime.system.rank)
+
+    draws = ((size, draw(schedule.settings, size, repetitions)) for size in schedule.sizes)
+    with mock.patch("thresholded_spectral.simulation.repetitions.fit", solve_in_full if in_full else fit):
+        return pd.DataFrame(fit_repetitions(schedule, repetitions, draws)).to_records(index=False)
 
 
-def pairs(regime, draws):
+def pairs(regime, values, draws):
     """A draw as its m pairs: each x's place in X, and its y."""
     counts, sums = draws.astype(int)
     places = np.repeat(np.arange(len(counts)), counts)
     rank_at_point = np.arange(len(places)) - np.repeat(np.cumsum(counts) - counts, counts)
     signs = np.where(rank_at_point < ((counts + sums) // 2)[places], 1, -1)
-    return places, regime.target_values[places] + regime.settings.noise * signs
+    return places, values[places] + regime.settings.noise * signs
 
 
 @pytest.mark.parametrize(
@@ -32,28 +40,39 @@ def pairs(regime, draws):
         ({"points": 128, "kernel": "brownian"}, 500),
     ],
 )
-def test_solvers_agree_with_equation_6_on_the_sample_s_pairs(regime, size):
+@pytest.mark.parametrize("width", [None, 10, 70])
+def test_solvers_agree_with_equation_6_on_the_sample_s_pairs(regime, size, width):
     schedule = schedule_for(tunings=["calibrated", 1e-4], **regime)
-    x, estimators = grid(schedule.settings.points), schedule.estimators(size)
+    x, estimators = grid(schedule.settings.points), [run.parameters(size) for run in schedule.runs_at(size)]
+    # Another target lies within the solver's block, or reaches beyond it.
+    target = None if width is None else np.cos(np.arange(len(x)))[: len(schedule.regime.eigenvalues)] / 20
+    if width:
+        target[width:] = 0
+    values = schedule.regime.target_values if width is None else schedule.regime.system.synthesise(target)
+    trials = [Trial(each, target) for each in estimators]
     if "kernel" in regime:
         on_x = np.minimum.outer(x, x) / x[-1]
     else:
         basis = cosines(x, len(schedule.regime.eigenvalues))
     draws = draw(schedule.settings, size, range(1))
-    places, labels = pairs(schedule.regime, draws[0])
+    places, labels = pairs(schedule.regime, values, draws[0])
     sections = (
         on_x[:, places] if "kernel" in regime else basis @ (basis[places] * schedule.regime.eigenvalues).T
     )
 
-    full = measure(schedule.regime, size, draws, estimators, schedule.settings.points)[:, 0]
-    fast = fit(schedule.regime, size, draws, estimators)[:, 0]
+    full = measure(schedule.regime, size, draws, trials, schedule.settings.points)[:, 0]
+    fast = fit(schedule.regime, size, draws, trials)[:, 0]
     for estimator, in_full, quickly in zip(estimators, full, fast, strict=True):
-        weights, c = solve_equation_6(sections[places], labels, estimator.filter.name, *estimator[2:])
-        error = np.sqrt(np.mean((sections @ weights - schedule.regime.target_values) ** 2))
+        weights, c = solve_equation_6(
+            sections[places], labels, estimator.filter.name, estimator.regularization, estimator.threshold
+        )
+        error = np.sqrt(np.mean((sections @ weights - values) ** 2))
         assert in_full["error"] == pytest.approx(error, rel=1e-9)
         assert in_full["nonzero"] == np.count_nonzero(c)
         assert in_full["last_index"] == np.flatnonzero(c).max(initial=-1) + 1
-        assert quickly["error"] == pytest.approx(error, rel=solver_tolerance(size))
+        assert quickly["error"] == pytest.approx(
+            error, rel=WORST_TOLERANCE if width else solver_tolerance(size)
+        )
     assert full["nonzero"].max() > 5
 
 
@@ -70,12 +89,14 @@ def test_solvers_agree_with_equation_6_on_the_sample_s_pairs(regime, size):
     ],
 )
 def test_the_fast_solver_is_within_its_tolerance_of_the_full_one(regime):
-    sizes, tunings = [1e3, 1e5, 1e6, 1e9, 1e12, 1e16, 1e18], ["paper", "calibrated", "unthresholded"]
+    sizes, tunings = [1e3, 1e5, 1e6, 1e9, 1e12, 1e16, 1e18], ["paper", "sharp", "calibrated", "unthresholded"]
     # More repetitions than the solver probes, so that most had no say in its block.
     schedule, count = schedule_for(points=512, sizes=sizes, tunings=tunings, **regime), 10
     fast, full = (simulate(schedule, range(count), in_full=each).reshape(-1, count) for each in (False, True))
     tolerances = [solver_tolerance(size) for size in full["m"][:, 0]]
     assert (np.abs(root_mean_square(fast["error"]) / root_mean_square(full["error"]) - 1) <= tolerances).all()
+    worst_ratios = root_mean_square(fast["worst_error"]) / root_mean_square(full["worst_error"])
+    assert (np.abs(worst_ratios - 1) <= WORST_TOLERANCE).all()
     assert (fast["block"] < full["block"]).any()
 
 
@@ -87,7 +108,9 @@ def test_survivors_far_beyond_the_block_are_those_of_the_full_solution():
 
 
 def test_the_block_grows_where_the_first_is_too_small():
-    schedule = schedule_for(beta=1.02, r=0.75, points=1024, sizes=1e6, filters="landweber")
+    schedule = schedule_for(
+        beta=1.02, r=0.75, points=1024, sizes=1e6, filters="landweber", tunings="calibrated"
+    )
     assert simulate(schedule, range(4))["block"].max() > 64
 
 

@@ -7,19 +7,22 @@ from support import schedule_for, solve_equation_6
 
 from thresholded_spectral.analysis.tables import run_experiment
 from thresholded_spectral.method.filters import FILTERS
+from thresholded_spectral.method.parameters import FitParameters
 from thresholded_spectral.model.eigensystem import cosines, grid
 from thresholded_spectral.simulation.sampling import draw
 from thresholded_spectral.studies.audit import (
-    constants,
     corrections,
     counterexample,
     exponents,
-    inequalities,
-    thresholding,
+    gram,
+    limits,
+    points,
+    tradeoff,
+    whole_spectra,
 )
+from thresholded_spectral.studies.audit.shared.ordinary import OrdinarySample
 from thresholded_spectral.studies.audit.shared.proof import ProofSample
 from thresholded_spectral.theory.bounds import Bounds
-from thresholded_spectral.theory.schedule import FitParameters
 
 decays = st.one_of(
     st.fixed_dictionaries({"alpha": st.floats(1.1, 4)}), st.fixed_dictionaries({"beta": st.floats(1.1, 2)})
@@ -41,7 +44,7 @@ def audit_regimes(**changes):
         "repetitions": 12,
         "sizes": [1e3, 1e6],
         "filters": "landweber",
-        "tunings": "calibrated",
+        "tunings": "sharp",
     }
     return [schedule_for(**(shared | changes))]
 
@@ -65,7 +68,7 @@ def test_proposition_2_7_holds_for_every_sample_and_threshold(
 ):
     sample, estimator = (
         sample_for(size, **decay, **regime),
-        FitParameters(entry, "", 10**log_lambda, 10**log_gamma),
+        FitParameters(entry, 10**log_lambda, 10**log_gamma),
     )
     assert sample.error(estimator) <= sample.decomposition(estimator, sample.xi(estimator.regularization))
 
@@ -81,26 +84,26 @@ def test_the_proof_s_quantities_are_those_of_the_written_out_sample():
     sections, labels = features @ features[places].T, regime.target_values[places]
     weights = solve_equation_6(sections[places], labels, "tikhonov", 0.01, 0)[0]
     error = np.sqrt(np.mean((sections @ weights - regime.target_values) ** 2))
-    assert sample.approximation_error(FitParameters(FILTERS["tikhonov"], "", 0.01, 5)) == pytest.approx(error)
+    assert sample.approximation_error(FitParameters(FILTERS["tikhonov"], 0.01, 5)) == pytest.approx(error)
 
 
 @pytest.mark.parametrize("r", [0.25, 1, 2])
 def test_corrected_inequalities_hold_with_slack(r):
-    table = inequalities.run(audit_regimes(r=r))["inequalities"]
+    table = whole_spectra.run(audit_regimes(r=r))["inequalities"]
     assert table["statement"].nunique() == 12
     assert (table["violation_share"] == 0).all()
     assert table.query("statement == 'Proposition 2.7'")["slack"].between(1, 10).all()
 
 
 def test_sizes_at_which_lambda_exceeds_the_kernel_s_bound_show_no_false_violation():
-    table = inequalities.run(audit_regimes(beta=1000, r=0.5, sizes=[100, 1e6]))["inequalities"]
+    table = whole_spectra.run(audit_regimes(beta=1000, r=0.5, sizes=[100, 1e6]))["inequalities"]
     assert set(table["m"]) == {10**6}
     assert (table["violation_share"] == 0).all()
 
 
 def test_a_false_inequality_is_reported(monkeypatch):
     monkeypatch.setattr(Bounds, "lemma_2_8", lambda bounds: 0.9)
-    table = inequalities.run(audit_regimes())["inequalities"]
+    table = whole_spectra.run(audit_regimes())["inequalities"]
     assert (table.query("statement == 'Lemma 2.8'")["violation_share"] == 1).all()
 
 
@@ -124,20 +127,22 @@ def test_no_sample_gets_under_the_counterexample_s_floor():
 
 
 def test_both_limits_of_remark_1_4_are_reached():
-    limits = thresholding.run(audit_regimes())["limits"]
-    assert (limits.query("parameter == 0")["distance"] < 1e-9).all()
-    assert (limits.query("parameter > 0.05")["distance"] > 1e-2).all()
+    table = limits.run(audit_regimes())["limits"]
+    assert (table.query("parameter == 0")["distance"] < 1e-9).all()
+    assert (table.query("parameter > 0.05")["distance"] > 1e-2).all()
 
 
 def test_the_least_threshold_is_where_sparsity_begins():
     (schedule,) = audit_regimes(repetitions=20)
-    row = constants.run([schedule])["constants"].iloc[-1]
+    row = whole_spectra.run([schedule])["constants"].iloc[-1]
     for factor, share in ((1.001, 0.95), (0.999, 0.9)):
         (tuned,) = audit_regimes(repetitions=20, tunings=factor * row["c0_least"])
-        assert run_experiment(tuned, in_full=True)["curves"]["within_bound_share"].iloc[-1] == share
+        assert run_experiment([tuned])["curves"]["within_bound_share"].iloc[-1] == share
     leading = 2 * np.sqrt(schedule.regime.eigenvalues[0]) * schedule.regime.target[0]
     first = int(row["first_nonzero"])
-    assert schedule.threshold("paper", first) < leading < schedule.threshold("paper", int(first / 1.16))
+    assert (
+        schedule.tuning("paper").threshold(first) < leading < schedule.tuning("paper").threshold(first / 1.16)
+    )
 
 
 def test_the_map_marks_where_tikhonov_fails_as_printed():
@@ -148,3 +153,57 @@ def test_the_map_marks_where_tikhonov_fails_as_printed():
     assert (table["exponent_limit"] <= table["exponent_minimax"] + 1e-12).all()
     measured = table.query("filter == 'tikhonov' and r >= 1").dropna(subset="exponent")
     assert measured["exponent"].to_numpy() == pytest.approx(measured["exponent_limit"].to_numpy(), abs=0.005)
+
+
+@pytest.mark.parametrize(
+    ("regime", "size"), [({"points": 64}, 40), ({"points": 64}, 200), ({"beta": 2}, 200)]
+)
+def test_an_ordinary_sample_s_fit_is_equation_6_on_its_gram_matrix(regime, size):
+    sample = OrdinarySample(schedule_for(**regime).regime, size, 0)
+    weights = solve_equation_6(sample.gram, sample.labels, "tikhonov", 1e-3, 1e-4)[0]
+    fitted = sample.fit(FitParameters(FILTERS["tikhonov"], 1e-3, 1e-4))
+    assert fitted == pytest.approx(sample.function(weights), abs=1e-10)
+
+
+def test_ordinary_samples_agree_with_exact_ones_and_a_louder_noise_would_not(monkeypatch):
+    table = gram.run(audit_regimes(repetitions=40))["gram"].dropna()
+    assert len(table) == 6
+    assert (table["standard_errors_apart"].abs() < 4).all()
+    louder = schedule_for(points=128, noise=0.4).regime
+    monkeypatch.setattr(gram, "OrdinarySample", lambda _, *arguments: OrdinarySample(louder, *arguments))
+    table = (
+        gram.run(audit_regimes(repetitions=40))["gram"]
+        .dropna()
+        .query("tuning == 'unthresholded' and m < 1e3")
+    )
+    assert (table["standard_errors_apart"] > 4).all()
+
+
+def test_the_size_of_x_does_not_decide_the_exponents():
+    table = points.run(audit_regimes(repetitions=6))["points"]
+    assert table.groupby("tuning")["points"].agg(tuple).tolist() == [(1024, 4096, 16_384, 65_536)] * 2
+    assert (table.groupby("tuning")["exponent"].agg(np.ptp) < 0.01).all()
+    assert ((table["exponent"] - table["exponent_predicted"]).abs() < 1e-4 + 4 * table["exponent_se"]).all()
+
+
+def test_the_comparison_with_the_dense_fit_has_the_experiment_s_numbers():
+    table = whole_spectra.run(audit_regimes())["thresholding"]
+    curves = run_experiment(audit_regimes(tunings=["paper", "sharp", "unthresholded"]))["curves"]
+    for column in ("m", "error_rms", "nonzero_mean"):
+        assert table[column].to_numpy() == pytest.approx(curves[column].to_numpy(), rel=2e-3)
+
+
+def test_the_explicit_bound_allows_more_than_the_zero_function_s_error():
+    last = whole_spectra.run(audit_regimes(repetitions=2))["explicit_bound"].iloc[-1]
+    assert (last["m"], round(last["ratio"], 1), round(last["ratio_on_own_target"], 1)) == (10**18, 2.8, 8.3)
+
+
+def test_thresholds_tie_with_cut_off_on_a_dense_target_and_beat_it_on_a_sparse_one():
+    table = tradeoff.run(audit_regimes(repetitions=40))["tradeoff"]
+    best = table[table["is_best"]].set_index(["target", "method"])
+    assert ((best["error_rms"] - best["error_predicted"]).abs() < 4 * best["error_rms_se"]).all()
+    gains = best["error_predicted"].xs("cut-off", level="method") / best["error_predicted"]
+    assert gains["default"].to_numpy() == pytest.approx(1, abs=0.02)
+    assert gains["sparse"][["soft", "hard"]].tolist() == pytest.approx([1.7, 2.8], abs=0.05)
+    # Keeping the first 64 coordinates costs their noise, and nothing else.
+    assert best["error_predicted"]["sparse", "cut-off"] == pytest.approx(0.25 * np.sqrt(64 / 1e14))

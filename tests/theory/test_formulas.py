@@ -1,13 +1,14 @@
 import math
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 import pytest
 from scipy import stats
-from support import ROOT, schedule_for, textbook_filter
+from support import ROOT, schedule_for, schedule_named, textbook_filter
 
 from thresholded_spectral.method.filters import get_filter
-from thresholded_spectral.theory.diagonal import CALIBRATION_SIZES
+from thresholded_spectral.theory.calibration import CALIBRATION_SIZES
 from thresholded_spectral.theory.hypotheses import check_hypotheses
 
 VALUES = pd.read_csv(ROOT / "tests/data/predicted-values.csv")
@@ -15,23 +16,20 @@ VALUES = pd.read_csv(ROOT / "tests/data/predicted-values.csv")
 
 @pytest.mark.parametrize("name", VALUES["regime"].unique())
 def test_independently_computed_values_match(name):
-    kind, decay, r = name.split("-")
-    schedule = schedule_for(r=r[1:], **{"alpha" if kind == "poly" else "beta": decay[1:]})
+    schedule = schedule_named(name)
     for row in VALUES[VALUES["regime"] == name].itertuples():
-        estimator = schedule.estimator(row.filter, row.tuning, row.m)
+        estimator = schedule.parameters(row.filter, row.tuning, row.m)
         assert estimator.regularization == pytest.approx(row.regularization, rel=1e-6)
         assert schedule.theorem.sparsity_bound(row.m) == row.sparsity_bound
         assert estimator.threshold == pytest.approx(row.threshold, rel=1e-6, abs=0)
-        assert schedule.predicted_error(estimator, row.m) == pytest.approx(
-            row.error_predicted, rel=1e-6, abs=0
-        )
+        assert schedule.model(row.m).error(estimator) == pytest.approx(row.error_predicted, rel=1e-6, abs=0)
 
 
 @pytest.mark.parametrize(("noise", "r"), [(0.25, 0.25), (5, 0.25), (6, 0.25), (100, 1), (6, 2)])
 def test_the_paper_s_constant_is_24(noise, r):
     schedule = schedule_for(noise=noise, r=r)
     expected = 64 * max(math.sqrt(2) * (np.abs(schedule.regime.target_values).max() + noise), 8, 16**r)
-    assert math.exp(schedule.log_constant("paper")) == pytest.approx(expected)
+    assert math.exp(schedule.tuning("paper").log_constant) == pytest.approx(expected)
 
 
 def test_the_sparsity_bound_is_exact_at_whole_powers():
@@ -41,10 +39,11 @@ def test_the_sparsity_bound_is_exact_at_whole_powers():
 
 @pytest.mark.parametrize("name", ["tikhonov", "cutoff", "landweber"])
 @pytest.mark.parametrize("tuning", ["calibrated", "unthresholded"])
-def test_the_closed_form_is_the_mean_of_the_diagonal_model(name, tuning):
+@pytest.mark.parametrize("shrinkage", ["soft", "hard"])
+def test_the_closed_form_is_the_mean_of_the_diagonal_model(name, tuning, shrinkage):
     schedule, size = schedule_for(points=64), 1000
     estimator, eigenvalues, target = (
-        schedule.estimator(name, tuning, size),
+        replace(schedule.parameters(name, tuning, size), shrinkage=shrinkage),
         schedule.regime.eigenvalues,
         schedule.regime.target,
     )
@@ -52,9 +51,10 @@ def test_the_closed_form_is_the_mean_of_the_diagonal_model(name, tuning):
         target + 0.25 / math.sqrt(size) * np.random.default_rng(0).normal(size=(50_000, 64))
     )
     c = textbook_filter(name, eigenvalues, estimator.regularization) * np.sign(a)
-    c *= np.maximum(np.abs(a) - estimator.threshold / 2, 0)
+    cut = estimator.threshold / 2
+    c *= np.maximum(np.abs(a) - cut, 0) if shrinkage == "soft" else np.abs(a) * (np.abs(a) > cut)
     squares = ((np.sqrt(eigenvalues) * c - target) ** 2).sum(axis=1)
-    assert schedule.predicted_error(estimator, size) ** 2 == pytest.approx(
+    assert schedule.model(size).error(estimator) ** 2 == pytest.approx(
         squares.mean(), abs=4 * stats.sem(squares)
     )
 
@@ -66,7 +66,7 @@ def test_the_calibrated_constant_is_the_least_that_is_sparse(regime):
     noise, chances = max(schedule.settings.noise, np.linalg.norm(target)), []
     for size in filter(schedule.theorem.covers, CALIBRATION_SIZES):
         law = stats.norm(np.sqrt(eigenvalues) * target, noise * np.sqrt(eigenvalues / size))
-        cut = schedule.threshold("calibrated", size) / 2
+        cut = schedule.tuning("calibrated").threshold(size) / 2
         chances.append((law.sf(cut) + law.cdf(-cut))[schedule.theorem.sparsity_bound(size) :].sum())
     assert max(chances) == pytest.approx(0.025)
 
@@ -86,7 +86,7 @@ def test_theorem_4_1_takes_equality_in_26(r):
     schedule, size = schedule_for(decay="general", eigenvalues="exp(-sqrt(i))", r=r), 10**8
     eigenvalues, bound = schedule.regime.eigenvalues, schedule.theorem.sparsity_bound(size)
     assert eigenvalues[bound - 1] <= size ** (-1 / max(2, 2 * r + 1)) < eigenvalues[bound - 2]
-    at_p, estimator = eigenvalues[bound - 1], schedule.estimator("landweber", "1", size)
+    at_p, estimator = eigenvalues[bound - 1], schedule.parameters("landweber", "1", size)
     shape = 1e-4**1.25 if r == 0.25 else 1e-4 * math.sqrt(at_p)
     assert estimator.regularization == pytest.approx(at_p)
     assert estimator.threshold == pytest.approx(math.log(120 * size) ** (1 + r) * shape)
@@ -102,13 +102,15 @@ def test_theorem_4_1_takes_equality_in_26(r):
         ({"beta": 2}, "tikhonov", "paper", "met"),
         ({"sizes": [10, 1000]}, "landweber", "calibrated", "not met"),
         ({"sizes": [10, 1000]}, "landweber", "paper", "met"),
+        ({"r": 1}, "tikhonov", "sharp", "as printed only"),
+        ({}, "landweber", "sharp", "met"),
         ({}, "inverse", "paper", "not met"),
         ({}, "landweber", "1e-5", "not met"),
         ({}, "landweber", "1", "met"),
     ],
 )
 def test_hypotheses(regime, name, tuning, status):
-    assert check_hypotheses(schedule_for(**regime), get_filter(name), tuning).status == status
+    assert check_hypotheses(get_filter(name), schedule_for(**regime).tuning(tuning)).status == status
 
 
 @pytest.mark.parametrize("alpha", [1.2, 2, 5])

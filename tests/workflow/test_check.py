@@ -31,10 +31,10 @@ FAULTS = {
         "error_quantile",
     ),
     "the H_K norm": (
-        "model/regime.py",
-        "np.sqrt(np.vecdot(difference, difference) + self._energy_from[count])",
-        "np.sqrt(difference**2 @ (1 / self.eigenvalues[:count])"
-        " + (self.target**2 / self.eigenvalues)[count:].sum())",
+        "simulation/trials.py",
+        "distance(self.features.expand(weights), target)",
+        "distance((own := self.features.expand(weights)) / regime.system.roots[: own.shape[1]],"
+        " target / regime.system.roots)",
         "error_rms against predicted",
     ),
 }

@@ -37,6 +37,11 @@ def test_its_output_folder_is_ours_and_no_number_changes(upgraded, with_work):
 def test_its_reference_is_compared_and_is_no_output_folder(upgraded):
     arguments = ["--configfile", "config.yaml"]
     assert "Passed: 4 runs" in upgraded.command("check", "--reference", "reference", *arguments)
+    output = upgraded.command(
+        "check", "--reference", "reference", *arguments, "--config", "tunings=[paper, sharp]"
+    )
+    assert "poly, calibrated (landweber, tikhonov): in the reference, but not run" in output
+    assert "Passed: 2 runs" in output
     assert "was not made by a run" in upgraded.snakemake(
         *arguments, "--config", "results=reference", status=1
     )

@@ -10,7 +10,7 @@ from support import ROOT
 from thresholded_spectral.commands.digests import PACKAGE, dependencies
 
 LAYERS = ["arrays", "errors", "method", "config", "estimators", "model", "theory", "simulation", "analysis"]
-LAYERS += ["studies", "figures", "commands", "cli", "__main__"]
+LAYERS += ["api", "studies", "figures", "commands", "cli", "__main__"]
 
 
 def imports(path):
@@ -55,7 +55,7 @@ def test_each_layer_imports_only_those_before_it():
         ("commands.simulate:fit", {"regimes.py", "filters.py", "numpy", "scipy"}, {"bounds.py", "rates.py"}),
         ("commands.simulate:generate", {"sampling.py", "numpy"}, {"solver.py", "theorems.py"}),
         ("commands.analyse:analyse", {"verdicts.py", "tabulate", "pandas"}, {"canvas.py", "matplotlib"}),
-        ("commands.audit:inequalities", {"bounds.py", "proof.py"}, {"gram.py"}),
+        ("commands.audit:whole_spectra", {"bounds.py", "proof.py"}, {"gram.py"}),
         ("commands.present:report", {"style.css", "report.html", "jinja2"}, {"bounds.py"}),
         ("commands.data:fit_published", {"published-tables.csv", "scikit-learn"}, {"table.py"}),
     ],

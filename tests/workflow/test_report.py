@@ -5,6 +5,7 @@ import re
 from html.parser import HTMLParser
 
 import pytest
+from PIL import Image
 from support import EXPONENTIAL, POLYNOMIAL
 
 from thresholded_spectral.analysis.wording import exponent
@@ -15,11 +16,12 @@ NAMES = ["<b>x & $a_1^$", "NA", "{{ 7*7 }} 100%"]
 class Page(HTMLParser):
     def __init__(self, source):
         super().__init__()
-        self.text, self.addresses, self.tags = "", [], []
+        self.text, self.addresses, self.tags, self.anchors = "", [], [], []
         self.feed(source)
 
     def handle_starttag(self, tag, attributes):
         self.tags.append(tag)
+        self.anchors += [value for name, value in attributes if name == "id"]
         self.addresses += [value for name, value in attributes if name in ("src", "href")]
 
     def handle_data(self, data):
@@ -32,7 +34,15 @@ def test_the_report_is_one_offline_page_of_these_results(clone):
         for regime, name in zip([POLYNOMIAL, EXPONENTIAL, POLYNOMIAL | {"alpha": 3}], NAMES, strict=True)
     ]
     audit = {"points": 64, "repetitions": 2, "sizes": [1e3, 1e6], "regimes": regimes[:1]}
-    clone.configure(seed=11, repetitions=5, sizes=[1e8, 1e12, 1e14], regimes=regimes, audit=audit)
+    claim = {"name": "<i>_{a} $x", "regularization": "m**-0.3", "rate": "m**-0.3", "threshold": "1 / m"}
+    clone.configure(
+        tunings=["paper", "sharp", claim],
+        seed=11,
+        repetitions=5,
+        sizes=[1e8, 1e12, 1e14],
+        regimes=regimes,
+        audit=audit,
+    )
     clone.snakemake()
     results = clone.folder / "results"
     page = Page((results / "report.html").read_text())
@@ -41,13 +51,16 @@ def test_the_report_is_one_offline_page_of_these_results(clone):
     assert page.tags.count("img") == len(list(results.glob("figures/*.png")))
     assert page.tags.count("math") > 50
     assert "\\" not in page.text
+    assert page.text.index("The answer") < page.text.index("Contents") < page.text.index("qualification")
+    assert {address[1:] for address in page.addresses if address[0] == "#"} <= set(page.anchors)
+    assert page.text.index("Remark 1.4") > page.text.rindex("Appendix")
     assert "Further figures" not in page.text
     assert not re.search(r"\bnan\b|<NA>|None", page.text)
-    for name in NAMES:
+    for name in [*NAMES, claim["name"]]:
         assert name in page.text
-    for value in clone.table("rates")["exponent"]:
+    for value in clone.table("rates")["worst_exponent"]:
         assert exponent(value) in page.text
-    assert re.search(r"3\s+regimes.*5 repetitions.*seed 11\.\s*$", page.text, re.DOTALL)
+    assert re.search(r"3\s+regimes.*5 repetitions.*seed 11\.", page.text, re.DOTALL)
     assert list(clone.table("regimes")["regime"]) == NAMES
     assert json.loads((results / "provenance.json").read_text())["seed"] == 11
 
@@ -78,3 +91,19 @@ def test_the_report_stays_true_when_there_is_little_to_say(clone, changes, words
     text = " ".join(Page((clone.folder / "results/report.html").read_text()).text.split())
     assert words in text
     assert "first leaves zero" not in text
+
+
+def test_figures_for_one_column_of_a_paper(clone):
+    figures = {"formats": ["png", "svg"], "width": 3.4, "titles": False}
+    regimes = [POLYNOMIAL | {"r": 0.25}, POLYNOMIAL | {"name": "mine", "label": "My $ regime"}]
+    clone.configure(audit=False, repetitions=3, sizes=[1e8, 1e14], regimes=regimes, figures=figures)
+    output = clone.command("run")
+    assert len(output.splitlines()) < 50
+    assert "] plot_convergence" in output
+    # Matplotlib writes each text into an SVG file as a comment.
+    sheet = (clone.folder / "results/figures/convergence-theorem-1.5.svg").read_text()
+    assert "α = 2, r = ¼" in sheet
+    assert "My $ regime" in sheet
+    assert "Theorem" not in sheet
+    width, height = Image.open(clone.folder / "results/figures/how-it-works.png").size
+    assert height / width * 3.4 < 4

@@ -50,7 +50,7 @@ def test_edits_rerun_their_own_stage_and_removed_regimes_disappear(clone):
     configure(clone, POLYNOMIAL, from_file, tunings="calibrated", figures={"formats": "svg"})
     clone.snakemake()
 
-    clone.edit("figures/sparsity.py", '"mean support"', '"support"')
+    clone.edit("figures/sparsity.py", '"last non-zero index"', '"last index"')
     assert clone.pending() == {"plot_sparsity": 1, "write_report": 1}
     clone.edit("theory/bounds.py", "class Bounds:", "class Bounds:  # The proof's.")
     assert clone.pending() == {"plot_sparsity": 1, "write_report": 1}
@@ -69,6 +69,8 @@ def test_edits_rerun_their_own_stage_and_removed_regimes_disappear(clone):
     assert set(clone.table("rates")["regime"]) == {"poly"}
     assert sorted(path.name for path in figures.iterdir()) == [
         "convergence-theorem-1.5.svg",
+        "far-curve-calibrated.svg",
+        "headline.svg",
         "how-it-works.svg",
         "ratio-calibrated.svg",
         "sparsity-theorem-1.5.svg",

@@ -1,0 +1,99 @@
+"""The rule gives no false verdict, and catches false claims."""
+
+import contextlib
+from collections import Counter
+
+import numpy as np
+import pytest
+from support import ROOT, experiment, schedule_for
+
+from thresholded_spectral.analysis.evidence import predicted_evidence
+from thresholded_spectral.analysis.findings import findings
+from thresholded_spectral.analysis.storage import read_table
+from thresholded_spectral.analysis.verdicts import greatest_passing_step, rate_verdict
+from thresholded_spectral.errors import InputError
+from thresholded_spectral.method.filters import FILTERS
+from thresholded_spectral.theory.theorems import limiting_exponent
+
+
+def reference(name):
+    return read_table(ROOT / f"results/reference/{name}.csv")
+
+
+def evidence_of(schedule):
+    for run, sizes in schedule.sizes_of.items():
+        top = [size for size in sizes if size * 10**6 >= sizes[-1]]
+        errors = np.array([schedule.worst_error(run, size) for size in top])
+        yield run, predicted_evidence(schedule, run, np.array(top), errors)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_scan_of_the_config_s_whole_range_gives_no_false_verdict(seed):
+    random, seen = np.random.default_rng(seed), Counter()
+
+    def spread(low, high):
+        return float(np.exp(random.uniform(np.log(low), np.log(high))))
+
+    for place in range(30):
+        decay = {"alpha": 1 + spread(0.01, 49)} if place % 2 else {"beta": 1 + spread(0.005, 1e6 - 1)}
+        r, noise = spread(0.02, 20), [0, spread(0.05, 5), spread(1e-4, 1e6)][place % 3]
+        with contextlib.suppress(InputError):
+            schedule = schedule_for(r=r, noise=noise, filters=list(FILTERS), **decay)
+            for run, evidence in evidence_of(schedule):
+                limit = limiting_exponent(decay.get("alpha"), r, run.filter.qualification)
+                word, case = rate_verdict(evidence).word, (decay, r, noise, run.key)
+                seen[word] += 1
+                assert word != ("contradicted" if run.tuning.theta <= limit + 1e-12 else "consistent"), case
+                if run.tuning.name == "sharp" and noise and run.filter.regularizes:
+                    planted = evidence.for_exponent_raised_by(limit + 0.01 - run.tuning.theta)
+                    assert rate_verdict(planted).word != "consistent", case
+    assert seen["consistent"] > 30
+    assert seen["contradicted"] > 0
+
+
+@pytest.mark.parametrize(
+    ("regime", "code"),
+    [
+        ({"alpha": 2.06, "r": 0.15, "noise": 1.2e4}, "part_rises"),
+        ({"alpha": 1.2, "r": 0.725, "noise": 0.0087}, "part_rises"),
+        ({"beta": 119792, "r": 0.2519, "noise": 0.074}, "far_unsettled"),
+    ],
+)
+def test_a_false_claim_on_which_both_margins_pass_is_not_consistent(regime, code):
+    ((run, evidence),) = evidence_of(schedule_for(filters="landweber", tunings="sharp", **regime))
+    limit = limiting_exponent(regime.get("alpha"), regime["r"], np.inf)
+    planted = evidence.for_exponent_raised_by(limit + 0.01 - run.tuning.theta)
+    assert planted.margin_high > -0.01
+    assert planted.far_margin > -0.003
+    verdict = rate_verdict(planted)
+    assert (verdict.word, verdict.reasons[-1].code) == ("inconclusive", code)
+
+
+def test_the_greatest_passing_exponent_is_where_the_verdict_changes():
+    ((_, evidence),) = evidence_of(schedule_for(filters="landweber", tunings="sharp"))
+    step = greatest_passing_step(evidence)
+    words = [rate_verdict(evidence.for_exponent_raised_by(step + gap)).word for gap in (-1e-4, 1e-4)]
+    assert words == ["consistent", "inconclusive"]
+
+
+@pytest.mark.parametrize("regime", [{}, {"beta": 2}])
+def test_planted_false_claims_are_caught(regime):
+    controls = experiment(filters="landweber", tunings="sharp", repetitions=40, **regime)["controls"]
+    verdicts = controls.set_index("control")["verdict"]
+    assert verdicts.pop("limit + 0.01") != "consistent"
+    assert verdicts.to_dict() == dict.fromkeys(["limit + 0.05", "θ = 5", "a quarter of c"], "contradicted")
+    assert controls["exponent_passing"].between(controls["theta"], controls["exponent_limit"] + 0.01).all()
+
+
+def test_the_default_run_catches_every_control_and_follows_its_prediction():
+    controls = reference("controls")
+    assert (len(controls), controls["caught"].all()) == (32, True)
+    curves = reference("curves").merge(reference("rates"), on=["regime", "filter", "tuning"])
+    inside = curves[curves["m"] >= curves["worst_window_from"]]
+    gap = (inside["worst_error_rms"] - inside["worst_error_predicted"]).abs()
+    assert (gap <= 0.01 * inside["worst_error_predicted"] + 4 * inside["worst_error_rms_se"]).all()
+
+
+def test_filters_that_coincide_count_once():
+    found = findings(reference("rates"), reference("curves"))
+    assert [text[:12] for heading, text in found if "Theorem 1.7" in heading] == ["Of 3 results"] * 2
