@@ -1,0 +1,325 @@
+"""Data files as people save them: the clean file's numbers, or one refusal that lists every cause."""
+
+import gzip
+import io
+import re
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from numpy.testing import assert_array_equal
+from pydantic import ValidationError
+from ruamel.yaml import YAML
+from sklearn.datasets import load_diabetes
+
+from thresholded_spectral.config import Dataset
+from thresholded_spectral.errors import InputError
+from thresholded_spectral.studies.datasets import layout, table
+from thresholded_spectral.studies.datasets.table import describe_dataset, read_dataset
+
+VALUES = np.column_stack([1000 + 7 * np.arange(24), np.arange(24) / 4 + 0.5, np.arange(24) % 5 - 1.5])
+FRAME = pd.DataFrame(VALUES, columns=["mass", "größe", "y"])
+BODY = "".join(f"{a:g},{b:g},{y:g}\n" for a, b, y in VALUES)
+CLEAN = "mass,größe,y\n" + BODY
+EUROPEAN = CLEAN.replace(",", ";").replace(".", ",")
+REMARKS = FRAME.assign(remark=[f"seen, twice;\nby no. {row}\n" for row in range(24)]).to_csv(index=False)
+
+
+def saved(folder, content, file="data.csv", **keys):
+    (folder / file).write_bytes(content if isinstance(content, bytes) else content.encode())
+    return Dataset(name="mine", path=str(folder / file), **{"target": "y", **keys})
+
+
+def savetxt(values, **options):
+    np.savetxt(text := io.StringIO(), values, **options)
+    return text.getvalue()
+
+
+def workbook(sheets, **options):
+    with pd.ExcelWriter(content := io.BytesIO(), engine="openpyxl") as writer:
+        for name, frame in sheets.items():
+            frame.to_excel(writer, sheet_name=name, index=False, **options)
+    return content.getvalue()
+
+
+def assert_clean(dataset):
+    names, features, target = read_dataset(dataset)
+    assert names == ("mass", "größe")
+    assert_array_equal(np.column_stack([features, target]), VALUES)
+
+
+SAME = {
+    "clean": CLEAN,
+    "Excel's UTF-8": "\ufeff" + CLEAN.replace("\n", "\r\n"),
+    "cp1252": CLEAN.encode("cp1252"),
+    "UTF-16": CLEAN.replace(",", "\t").encode("utf-16"),
+    "UTF-16 without its mark": CLEAN.encode("utf-16-le"),
+    "old Mac": CLEAN.replace("\n", "\r"),
+    "semicolons and quoted names": CLEAN.replace("mass,größe,y", '"mass","größe","y"').replace(",", ";"),
+    "bars": CLEAN.replace(",", "|"),
+    "tabs under a header with spaces": CLEAN.replace(",", "   ", 2).replace(",", "\t"),
+    "aligned by spaces": CLEAN.replace(",", "    ").replace("\n", " \n  "),
+    "spaces after commas": CLEAN.replace(",", ", "),
+    "decimal commas": EUROPEAN,
+    "decimal commas between spaces": EUROPEAN.replace(";", " "),
+    "decimal commas beside a title's commas": "Bonn, May, 2024\n" + EUROPEAN,
+    "quoted decimal commas": FRAME.to_csv(index=False, decimal=","),
+    "typographic minus": CLEAN.replace("-", "−"),
+    "empty rows and column": "\n" + CLEAN.replace("\n", ",\n\n") + ",,,\n",
+    "capitals": CLEAN.replace(",y", ",Y "),
+    "title": "Report; May, 2024\n\n" + CLEAN,
+    "title that looks like a header": "Measured y values\n" + CLEAN,
+    "title over spaces": "The y of 24 samples\n" + CLEAN.replace(",", " "),
+    "export details": "Target,y,\nRows,24,\n,,\n" + CLEAN,
+    "Excel's separator line": "sep=;\n" + EUROPEAN,
+    "savetxt": savetxt(VALUES, header="mass größe y"),
+    "savetxt under many comments": savetxt(VALUES, header="run 1 of 2 today\n" * 40 + "mass größe y"),
+    "savetxt with commas": savetxt(VALUES, header="mass,größe,y", delimiter=","),
+    "savetxt with commas only below": savetxt(VALUES, header="mass größe y", delimiter=","),
+    "pandas' index": FRAME.to_csv(),
+    "pandas' index, with tabs": FRAME.to_csv(sep="\t"),
+    "pandas' index of joined tables": FRAME.set_axis([*range(12)] * 2).to_csv(),
+    "pandas' index of labels": FRAME.set_axis([f"plot {row}" for row in range(24)]).to_csv(),
+    "pandas' index, saved twice": pd.read_csv(io.StringIO(FRAME.to_csv())).to_csv(),
+}
+
+
+@pytest.mark.parametrize("form", SAME)
+def test_file_as_saved_gives_the_clean_numbers(form, tmp_path):
+    assert_clean(saved(tmp_path, SAME[form]))
+
+
+@pytest.mark.parametrize(("delimiter", "mark"), [("\t", "."), (" ", "."), (",", "."), (";", ",")])
+def test_three_decimals_throughout_are_not_thousands(delimiter, mark, tmp_path):
+    text = "x z y\n" + "2.075 7.779 7.110\n1.500 3.001 9.250\n" * 10
+    read = read_dataset(saved(tmp_path, text.replace(".", mark).replace(" ", delimiter)))
+    assert_array_equal(read.features[:2], [[2.075, 7.779], [1.5, 3.001]])
+    assert_array_equal(read.target[:2], [7.11, 9.25])
+
+
+def test_every_digit_is_kept(tmp_path):
+    values = np.random.default_rng(0).normal(size=(50, 2)) * np.logspace(-40, 40, 50)[:, None]
+    read = read_dataset(saved(tmp_path, savetxt(values, header="x y")))
+    assert_array_equal(np.column_stack([read.features, read.target]), values)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_accent_far_down_a_file_decides_its_encoding(encoding, tmp_path):
+    text = "note,city,y\n" + f"{'x' * 1000},Bonn,1\n" * 300 + "x,Köln,2\n"
+    assert read_dataset(saved(tmp_path, text.encode(encoding), exclude="note")).feature_names == (
+        "city=Köln",
+    )
+
+
+def test_workbook_is_read_from_the_sheet_that_names_the_target(tmp_path):
+    notes = pd.DataFrame({"column": ["mass", "y"], "meaning": ["in kg", "the yield"]})
+    sheets = {"Notes": notes, "Data": FRAME, "Empty": pd.DataFrame()}
+    dataset = saved(tmp_path, workbook(sheets, startrow=2, startcol=1), "book.XLSX")
+    assert_clean(dataset)
+    assert describe_dataset(dataset).endswith("; sheet 'Data'.")
+
+
+def test_workbook_refusal_gives_the_row_of_the_sheet(tmp_path):
+    content = workbook({"Data": FRAME.replace(1007, np.nan)}, startrow=2)
+    with pytest.raises(InputError, match=re.escape("1 in 'mass' (first a blank on line 5)")):
+        read_dataset(saved(tmp_path, content, "book.xlsx"))
+
+
+def test_cells_of_several_lines_can_be_left_out(tmp_path):
+    assert_clean(saved(tmp_path, REMARKS, exclude="Remark"))
+    chosen = read_dataset(saved(tmp_path, REMARKS, features=("größe", "mass", "größe")))
+    assert_array_equal(chosen.features, VALUES[:, [1, 0]])
+
+
+@pytest.mark.parametrize(
+    "features", [["Dose, mg", "Salt, mg"], "Dose, mg, Salt, mg", ["Dose", "mg", "Salt", "mg"]]
+)
+@pytest.mark.parametrize("delimiter", [",", ";"])
+def test_names_may_hold_commas(features, delimiter, tmp_path):
+    frame = FRAME.set_axis(["Dose, mg", "Salt, mg", "y"], axis=1).assign(Dose=1)
+    read = read_dataset(saved(tmp_path, frame.to_csv(sep=delimiter, index=False), features=features))
+    assert read.feature_names == ("Dose, mg", "Salt, mg")
+    assert_array_equal(read.features, VALUES[:, :2])
+
+
+def test_names_may_be_numbers(tmp_path):
+    read = read_dataset(saved(tmp_path, "Spectra\n400,410,y\n" + BODY))
+    assert read.feature_names == ("400", "410")
+    assert_array_equal(read.features, VALUES[:, :2])
+
+
+def test_name_may_begin_with_a_hash(tmp_path):
+    read = read_dataset(saved(tmp_path, "# rooms,#,y\n" + BODY, features=["#", "# rooms"]))
+    assert_array_equal(read.features, VALUES[:, [1, 0]])
+
+
+@pytest.mark.parametrize("text", [BODY, "Report\n" + BODY, "# run 1\n" + BODY.replace(",", " ")])
+def test_names_stand_in_for_a_header(text, tmp_path):
+    assert_clean(saved(tmp_path, text, names=["mass", "größe", "y"]))
+
+
+def test_text_with_few_values_becomes_categories(tmp_path):
+    rows = "Köln,m,True,TRUE\nNone,f,false,FALSE\nKo\u0308ln,f,False,FALSE\nBonn,m,true,TRUE\n"
+    names, features, target = read_dataset(saved(tmp_path, "city,sex,sold,y\n" + rows * 5))
+    assert names == ("city=Bonn", "city=Köln", "city=None", "sex=m", "sold")
+    assert_array_equal(features[:4], [[0, 1, 0, 1, 1], [0, 0, 1, 0, 0], [0, 1, 0, 0, 0], [1, 0, 0, 1, 1]])
+    assert_array_equal(target[:4], [1, 0, 0, 1])
+
+
+def test_unseen_characters_make_no_new_category(tmp_path):
+    text = "city,y\n" + "New York,1\nBonn,2\n" * 30 + 'New York\0,1\n"New\nYork",1\nNew\xa0York,1\n'
+    assert read_dataset(saved(tmp_path, text)).feature_names == ("city=New York",)
+
+
+def test_only_rows_that_miss_a_used_value_are_dropped(tmp_path):
+    text = "mass,größe,y,note\n,1,1,a\n1,NaN,1,b\n1,1,#N/A,c\n1,-,1,d\n" + BODY.replace("\n", ",\n")
+    assert_clean(saved(tmp_path, text, exclude="note", missing="drop"))
+
+
+def test_blanks_and_spaces_do_not_turn_tabs_into_spaces(tmp_path):
+    text = FRAME.assign(plot="plot 1").to_csv(sep="\t", index=False) + "1\t\t1\tplot 2\n"
+    assert_clean(saved(tmp_path, "Four words of title\n" + text, exclude="plot", missing="drop"))
+
+
+def test_description_says_what_was_coded_and_left_out(tmp_path):
+    frame = FRAME.assign(city=["Bonn", "Köln", "Ulm"] * 7 + ["", "NA", "Ulm"])
+    dataset = saved(tmp_path, "Report\n" + frame.to_csv(sep=";", decimal=","), missing="drop")
+    assert describe_dataset(dataset) == (
+        "Data set 'mine': 22 rows, 5 features, target 'y'; decimal commas; coded as categories: 'city' "
+        "(3 values); dropped 2 rows with missing values; left out 1 unnamed index column; "
+        "skipped 1 line above the table."
+    )
+    assert describe_dataset(saved(tmp_path, CLEAN)) == "Data set 'mine': 24 rows, 2 features, target 'y'."
+
+
+@pytest.mark.parametrize("read", [read_dataset, describe_dataset])
+def test_one_refusal_lists_every_cause_with_counts(read, tmp_path):
+    rows = [f"house {row},{'' if row < 207 else row},{row},{row}\n" for row in range(300)]
+    text = "address,rooms,age,y\n" + "".join(rows) + "barn,1,old,2\nshed,1\n"
+    with pytest.raises(InputError) as refusal:
+        read(saved(tmp_path, text, exclude="id"))
+    heading, *causes = str(refusal.value).splitlines()
+    assert heading.endswith("it has 5 problems.")
+    expected = [
+        "in 1 line: line 303 has 2",
+        "no column is named 'id'",
+        "'address' has 301",
+        "1 in 'age' (first 'old' on line 302)",
+        "207 missing values in 207 rows: 207 in 'rooms' (first a blank on line 2)",
+    ]
+    for part, cause in zip(expected, causes, strict=True):
+        assert part in cause
+
+
+REFUSED = {
+    "1 missing value in 1 row: 1 in 'mass' (first a blank on line 3)": CLEAN.replace("1007", ""),
+    "(first 'NaN' on line 3). Fill them in, set `missing: drop`": CLEAN.replace("1007", "NaN"),
+    "1 unreadable cell among its numbers: 1 in 'mass' (first '10_07'": CLEAN.replace("1007", "10_07"),
+    "(first '1e300' on line 3)": CLEAN.replace("1007", "1e300"),
+    "(first 'inf' on line 3)": CLEAN.replace("1007", "inf"),
+    "(first 'oops' on line 5)": REMARKS.replace("1007.0", "oops"),
+    "(first 'l' on line 22)": "a,y\n" + "1,2\n3,4\n" * 10 + "l,2\n",
+    "20 in 'a' (first '$5' on line 2)": "a,y\n" + "$5,2\n$10,4\n" * 10,
+    "line 3 has 4": CLEAN.replace("1007", "1,007"),
+    "line 3 has 2": CLEAN.replace("1007,", ""),
+    "(first '1,007' on line 3). Write each like -1234.5": CLEAN.replace(",", ";").replace("1007", "1,007"),
+    "(first '1.007' on line 3). Write each like -1234,5": EUROPEAN.replace("1007", "1.007"),
+    "thousands or decimals: 12 in 'y' (first '4.216'": "area\ty\n" + "114\t4.216\n59\t816\n" * 12,
+    "thousands or decimals: 12 in 'y' (first '4,216'": "area;y\n" + "114;4,216\n59;816\n" * 12,
+    "thousands or decimals: 24 in 'y' (first '4.216'": "area;y\n" + "114;4.216\n59;1.816\n" * 12,
+    "thousands or decimals: 24 in 'y' (first '4,216'": "area,y\n" + '114,"4,216"\n59,"1,816"\n' * 12,
+    "line 3 has a stray or unclosed quote": CLEAN.replace("1007", '"1007'),
+    "1 line without a readable number: line 2. Delete units": CLEAN.replace("y\n", "y\nkg,m,s\n"),
+    "line 26 is labelled 'Total'": FRAME.assign(kind="a").to_csv(index=False) + "9,9,9,Total\n",
+    "1 line of numbers above the header on line 2": "1,2,3\n" + CLEAN,
+    "'remark' has 24": REMARKS,
+    "1 column without values: 'more'": FRAME.assign(more="").to_csv(index=False),
+    "with values but no name: column 2": CLEAN.replace("größe", ""),
+    "with values but no name: column 1": FRAME.set_index("größe").rename_axis(None).to_csv(),
+    "2 columns are named 'y'": CLEAN.replace("mass", "y"),
+    "Correct `target`: the columns are 'mass', 'größe', 'z'": "Report\n" + CLEAN.replace("y", "z"),
+    "list its 3 columns under `names`": BODY,
+    "it has 0 rows": "mass,y\n",
+    "it is empty": "",
+    "it has only one column": "y\n" + "1\n2\n" * 12,
+    "the target 'y' has no numbers": "a,y\n" + "1,low\n3,high\n" * 12,
+    "the target 'y' is the same in every row": "a,y\n" + "1,2\n3,2\n" * 12,
+    "every feature is the same in every row": "a,b,y\n" + "1,x,2\n1.0,x,3\n" * 12,
+    "varies by under 1e-100": "a,y\n" + "1,2e-170\n3,4e-170\n" * 12,
+    "Unpack it if it is compressed": gzip.compress(CLEAN.encode(), mtime=0),
+}
+
+
+@pytest.mark.parametrize("message", REFUSED)
+def test_unclear_file_is_refused_with_its_cause(message, tmp_path):
+    with pytest.raises(InputError, match=f"(?s)Data set 'mine' .*{re.escape(message)}"):
+        read_dataset(saved(tmp_path, REFUSED[message]))
+
+
+@pytest.mark.parametrize(
+    ("content", "keys", "message"),
+    [
+        (CLEAN, {"features": ("mass", "Y")}, "also under `features`"),
+        (CLEAN, {"exclude": "y"}, "also under `exclude`"),
+        (CLEAN, {"exclude": "mass, größe"}, "no column to predict from"),
+        (CLEAN, {"features": "weight"}, "no column is named 'weight'"),
+        (CLEAN, {"names": "a, b, y"}, "give `names` only for a file with no header"),
+        (BODY, {"names": "a, y"}, "2 column names, but another number of cells in 24 lines"),
+        (CLEAN.replace("1007", "many"), {"missing": "drop"}, "1 unreadable cell"),
+        (CLEAN.replace("1007,", ""), {"missing": "drop"}, "line 3 has 2"),
+        (CLEAN.replace("-1.5", ""), {"missing": "drop"}, "19 rows of data after dropping 5"),
+        (CLEAN, {"file": "book.xlsx"}, "cannot be opened as a workbook"),
+        (workbook({"A": FRAME, "B": FRAME}), {"file": "book.xlsx"}, "2 sheets could hold it: 'A', 'B'"),
+    ],
+    ids=lambda value: value if isinstance(value, str) and "\n" not in value else "",
+)
+def test_keys_that_do_not_suit_the_file_are_refused(content, keys, message, tmp_path):
+    with pytest.raises(InputError, match=re.escape(message)):
+        read_dataset(saved(tmp_path, content, **keys))
+
+
+@pytest.mark.parametrize(
+    ("path", "message"), [("absent.csv", "No such file"), ("sklearn:iris", "only bundled data set")]
+)
+def test_absent_data_is_refused(path, message):
+    with pytest.raises(InputError, match=message):
+        read_dataset(Dataset(name="a", path=path, target="y"))
+
+
+@pytest.mark.parametrize(
+    ("module", "limit", "size", "message"),
+    [
+        (layout, "MAX_ROWS", 24, "over the limit of 23 rows"),
+        (layout, "MAX_BYTES", 24 * 6 + 6, "MB. Keep fewer rows"),
+        (table, "MAX_FEATURES", 4, "4 features, and the limit is 3"),
+    ],
+)
+def test_limits_are_exact(module, limit, size, message, tmp_path, monkeypatch):
+    dataset = saved(tmp_path, "a,b,y\n" + "1,p,1\n2,q,2\n3,r,3\n" * 8)
+    monkeypatch.setattr(module, limit, size)
+    assert read_dataset(dataset).features.shape == (24, 4)
+    monkeypatch.setattr(module, limit, size - 1)
+    with pytest.raises(InputError, match=message):
+        read_dataset(dataset)
+
+
+@pytest.mark.parametrize(
+    ("keys", "message"),
+    [
+        ({"features": "a", "exclude": "b"}, "Keep one of them"),
+        ({"features": []}, "The list is empty"),
+        ({"names": ["a", "a", "y"]}, "'a' is given 2 times"),
+        ({"missing": "fill"}, "'refuse' or 'drop'"),
+    ],
+)
+def test_contradictory_keys_are_refused_without_the_file(keys, message):
+    with pytest.raises(ValidationError, match=message):
+        Dataset(name="a", path="absent.csv", target="y", **keys)
+
+
+def test_example_of_the_manual_reads_the_diabetes_data():
+    page = (Path(__file__).parents[2] / "docs" / "data.md").read_text(encoding="utf-8")
+    entries = YAML().load(re.search(r"```yaml\n(.*?)```", page, flags=re.DOTALL)[1])["datasets"]
+    datasets = [Dataset(**entry) for entry in entries]
+    assert_array_equal(read_dataset(datasets[0]).features, load_diabetes(scaled=False).data)
