@@ -15,7 +15,7 @@ from sklearn.datasets import load_diabetes
 
 from thresholded_spectral.config import Dataset
 from thresholded_spectral.errors import InputError
-from thresholded_spectral.studies.datasets import layout, table
+from thresholded_spectral.studies.datasets import files, table
 from thresholded_spectral.studies.datasets.table import describe_dataset, read_dataset
 
 VALUES = np.column_stack([1000 + 7 * np.arange(24), np.arange(24) / 4 + 0.5, np.arange(24) % 5 - 1.5])
@@ -71,6 +71,7 @@ SAME = {
     "title": "Report; May, 2024\n\n" + CLEAN,
     "title that looks like a header": "Measured y values\n" + CLEAN,
     "title over spaces": "The y of 24 samples\n" + CLEAN.replace(",", " "),
+    "title wider than the table": 'Report "a, b, c, d, e"\n' + CLEAN,
     "export details": "Target,y,\nRows,24,\n,,\n" + CLEAN,
     "Excel's separator line": "sep=;\n" + EUROPEAN,
     "savetxt": savetxt(VALUES, header="mass größe y"),
@@ -117,7 +118,7 @@ def test_workbook_is_read_from_the_sheet_that_names_the_target(tmp_path):
     sheets = {"Notes": notes, "Data": FRAME, "Empty": pd.DataFrame()}
     dataset = saved(tmp_path, workbook(sheets, startrow=2, startcol=1), "book.XLSX")
     assert_clean(dataset)
-    assert describe_dataset(dataset).endswith("; sheet 'Data'.")
+    assert describe_dataset(dataset).endswith("; sheet 'Data'; the data start on line 4.")
 
 
 def test_workbook_refusal_gives_the_row_of_the_sheet(tmp_path):
@@ -141,6 +142,27 @@ def test_names_may_hold_commas(features, delimiter, tmp_path):
     read = read_dataset(saved(tmp_path, frame.to_csv(sep=delimiter, index=False), features=features))
     assert read.feature_names == ("Dose, mg", "Salt, mg")
     assert_array_equal(read.features, VALUES[:, :2])
+
+
+def test_category_named_like_the_target_is_no_header(tmp_path):
+    read = read_dataset(saved(tmp_path, "sold,y\n" + "y,1\nn,2\n" * 12))
+    assert_array_equal(np.column_stack([read.features, read.target]), [[1, 1], [0, 2]] * 12)
+
+
+@pytest.mark.parametrize("header", ["#,Dose mg,y", "#, Dose mg, y"])
+def test_first_line_is_taken_as_it_stands_if_it_fits(header, tmp_path):
+    read = read_dataset(saved(tmp_path, header + "\n" + "1, 2, 3\n4, 5, 6\n" * 12))
+    assert read.feature_names == ("#", "Dose mg")
+    assert_array_equal(read.target, [3, 6] * 12)
+
+
+def test_whole_numbers_after_a_comma_and_a_space_are_split_at_the_comma(tmp_path):
+    assert read_dataset(saved(tmp_path, "a, b, y\n" + "1, 2, 3\n4, 5, 6\n" * 12)).feature_names == ("a", "b")
+
+
+def test_index_with_a_name_is_a_feature(tmp_path):
+    read = read_dataset(saved(tmp_path, FRAME.to_csv(index_label="Unnamed: 0")))
+    assert read.feature_names == ("Unnamed: 0", "mass", "größe")
 
 
 def test_names_may_be_numbers(tmp_path):
@@ -168,7 +190,7 @@ def test_text_with_few_values_becomes_categories(tmp_path):
 
 
 def test_unseen_characters_make_no_new_category(tmp_path):
-    text = "city,y\n" + "New York,1\nBonn,2\n" * 30 + 'New York\0,1\n"New\nYork",1\nNew\xa0York,1\n'
+    text = "city,y\n" + "New York,1\nBonn,2\n" * 30 + 'New  York,1\n"New\nYork",1\nNew\xa0York,1\n'
     assert read_dataset(saved(tmp_path, text)).feature_names == ("city=New York",)
 
 
@@ -186,9 +208,8 @@ def test_description_says_what_was_coded_and_left_out(tmp_path):
     frame = FRAME.assign(city=["Bonn", "Köln", "Ulm"] * 7 + ["", "NA", "Ulm"])
     dataset = saved(tmp_path, "Report\n" + frame.to_csv(sep=";", decimal=","), missing="drop")
     assert describe_dataset(dataset) == (
-        "Data set 'mine': 22 rows, 5 features, target 'y'; decimal commas; coded as categories: 'city' "
-        "(3 values); dropped 2 rows with missing values; left out 1 unnamed index column; "
-        "skipped 1 line above the table."
+        "Data set 'mine': 22 rows, 5 features, target 'y'; coded as categories: 'city'; "
+        "left out 'column 1'; dropped 2 rows with missing values; the data start on line 3."
     )
     assert describe_dataset(saved(tmp_path, CLEAN)) == "Data set 'mine': 24 rows, 2 features, target 'y'."
 
@@ -225,29 +246,33 @@ REFUSED = {
     "line 3 has 2": CLEAN.replace("1007,", ""),
     "(first '1,007' on line 3). Write each like -1234.5": CLEAN.replace(",", ";").replace("1007", "1,007"),
     "(first '1.007' on line 3). Write each like -1234,5": EUROPEAN.replace("1007", "1.007"),
-    "thousands or decimals: 12 in 'y' (first '4.216'": "area\ty\n" + "114\t4.216\n59\t816\n" * 12,
-    "thousands or decimals: 12 in 'y' (first '4,216'": "area;y\n" + "114;4,216\n59;816\n" * 12,
-    "thousands or decimals: 24 in 'y' (first '4.216'": "area;y\n" + "114;4.216\n59;1.816\n" * 12,
-    "thousands or decimals: 24 in 'y' (first '4,216'": "area,y\n" + '114,"4,216"\n59,"1,816"\n' * 12,
-    "line 3 has a stray or unclosed quote": CLEAN.replace("1007", '"1007'),
-    "1 line without a readable number: line 2. Delete units": CLEAN.replace("y\n", "y\nkg,m,s\n"),
+    "among its numbers: 12 in 'y' (first '4.216'": "area\ty\n" + "114\t4.216\n59\t816\n" * 12,
+    "among its numbers: 12 in 'y' (first '4,216'": "area;y\n" + "114;4,216\n59;816\n" * 12,
+    "among its numbers: 24 in 'y' (first '4.216'": "area;y\n" + "114;4.216\n59;1.816\n" * 12,
+    "among its numbers: 24 in 'y' (first '4,216'": "area,y\n" + '114,"4,216"\n59,"1,816"\n' * 12,
+    "a quote on or above line 3 is stray or unclosed": CLEAN.replace("1007", '"1007'),
+    "1 in 'größe' (first 'm' on line 2), 1 in 'y' (first 's' on line 2)": CLEAN.replace("y\n", "y\nkg,m,s\n"),
     "line 26 is labelled 'Total'": FRAME.assign(kind="a").to_csv(index=False) + "9,9,9,Total\n",
-    "1 line of numbers above the header on line 2": "1,2,3\n" + CLEAN,
+    "1 line of numbers above the header. Move line 2 up": "1,2,3\n" + CLEAN,
     "'remark' has 24": REMARKS,
-    "1 column without values: 'more'": FRAME.assign(more="").to_csv(index=False),
-    "with values but no name: column 2": CLEAN.replace("größe", ""),
-    "with values but no name: column 1": FRAME.set_index("größe").rename_axis(None).to_csv(),
+    "24 in 'more' (first a blank on line 2)": FRAME.assign(more="").to_csv(index=False),
+    "values but no name in column 2": CLEAN.replace("größe", ""),
+    "values but no name in column 1": FRAME.set_index("größe").rename_axis(None).to_csv(),
     "2 columns are named 'y'": CLEAN.replace("mass", "y"),
-    "Correct `target`: the columns are 'mass', 'größe', 'z'": "Report\n" + CLEAN.replace("y", "z"),
-    "list its 3 columns under `names`": BODY,
+    "the columns are 'mass', 'größe', 'z'": "Report\n" + CLEAN.replace("y", "z"),
+    "give `names` for a file with no header": BODY,
     "it has 0 rows": "mass,y\n",
     "it is empty": "",
-    "it has only one column": "y\n" + "1\n2\n" * 12,
+    "has only one column": "y\n" + "1\n2\n" * 12,
     "the target 'y' has no numbers": "a,y\n" + "1,low\n3,high\n" * 12,
     "the target 'y' is the same in every row": "a,y\n" + "1,2\n3,2\n" * 12,
-    "every feature is the same in every row": "a,b,y\n" + "1,x,2\n1.0,x,3\n" * 12,
+    "no feature that differs between rows": "a,b,y\n" + "1,x,2\n1.0,x,3\n" * 12,
     "varies by under 1e-100": "a,y\n" + "1,2e-170\n3,4e-170\n" * 12,
-    "Unpack it if it is compressed": gzip.compress(CLEAN.encode(), mtime=0),
+    "without NULs": CLEAN + "\0",
+    "one with 20,001 cells": CLEAN + "\n" * 10_000 + "," * 20_000,
+    "line 2 has 4": CLEAN.replace("1000", "1,000"),
+    "line 25 has 5": CLEAN.removesuffix("\n") + ",,note\n",
+    "Unpack it": gzip.compress(CLEAN.encode(), mtime=0),
 }
 
 
@@ -262,7 +287,7 @@ def test_unclear_file_is_refused_with_its_cause(message, tmp_path):
     [
         (CLEAN, {"features": ("mass", "Y")}, "also under `features`"),
         (CLEAN, {"exclude": "y"}, "also under `exclude`"),
-        (CLEAN, {"exclude": "mass, größe"}, "no column to predict from"),
+        (CLEAN, {"exclude": "mass, größe"}, "no feature that differs between rows"),
         (CLEAN, {"features": "weight"}, "no column is named 'weight'"),
         (CLEAN, {"names": "a, b, y"}, "give `names` only for a file with no header"),
         (BODY, {"names": "a, y"}, "2 column names, but another number of cells in 24 lines"),
@@ -270,7 +295,7 @@ def test_unclear_file_is_refused_with_its_cause(message, tmp_path):
         (CLEAN.replace("1007,", ""), {"missing": "drop"}, "line 3 has 2"),
         (CLEAN.replace("-1.5", ""), {"missing": "drop"}, "19 rows of data after dropping 5"),
         (CLEAN, {"file": "book.xlsx"}, "cannot be opened as a workbook"),
-        (workbook({"A": FRAME, "B": FRAME}), {"file": "book.xlsx"}, "2 sheets could hold it: 'A', 'B'"),
+        (workbook({"A": FRAME, "B": FRAME}), {"file": "book.xlsx"}, "2 sheets could hold it: ['A', 'B']"),
     ],
     ids=lambda value: value if isinstance(value, str) and "\n" not in value else "",
 )
@@ -290,8 +315,8 @@ def test_absent_data_is_refused(path, message):
 @pytest.mark.parametrize(
     ("module", "limit", "size", "message"),
     [
-        (layout, "MAX_ROWS", 24, "over the limit of 23 rows"),
-        (layout, "MAX_BYTES", 24 * 6 + 6, "MB. Keep fewer rows"),
+        (files, "MAX_ROWS", 24, "over the limit of 23 rows"),
+        (files, "MAX_BYTES", 24 * 6 + 6, "MB. Keep fewer rows"),
         (table, "MAX_FEATURES", 4, "4 features, and the limit is 3"),
     ],
 )

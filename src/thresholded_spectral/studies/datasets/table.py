@@ -1,6 +1,6 @@
 """A data set's features and target as numbers, or every reason why it has none."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -9,23 +9,13 @@ import pandas as pd
 from thresholded_spectral.arrays import MAX_MAGNITUDE, Floats
 from thresholded_spectral.config.datasets import Dataset
 from thresholded_spectral.errors import InputError
-from thresholded_spectral.studies.datasets import faults
-from thresholded_spectral.studies.datasets.cells import (
-    Column,
-    ambiguous_columns,
-    categories,
-    coded,
-    coded_width,
-    decimal_mark,
-    read_column,
-)
-from thresholded_spectral.studies.datasets.columns import choose_columns
-from thresholded_spectral.studies.datasets.files import Line
-from thresholded_spectral.studies.datasets.layout import Layout, read_layout
-from thresholded_spectral.studies.datasets.refusal import counted, listed, quoted, refuse
+from thresholded_spectral.studies.datasets import files
+from thresholded_spectral.studies.datasets.columns import NUMBER, choose, convert, counted, listed, located
 
 MIN_ROWS = 20
 MAX_FEATURES = 1000
+SUMMARIES = {"total", "totals", "grand total", "sum", "mean", "average"}
+TOO_WIDE = "it has {:,} features, and the limit is {:,}, each category counted. Choose fewer `features`."
 
 
 class Table(NamedTuple):
@@ -41,109 +31,104 @@ def read_dataset(dataset: Dataset) -> Table:
 
 def describe_dataset(dataset: Dataset) -> str:
     """One line that says what `read_dataset` reads, codes and leaves out, or the same `InputError`."""
-    table, notes = _read(dataset)
-    rows, features = table.features.shape
-    size = f"{counted(rows, 'row')}, {counted(features, 'feature')}, target {dataset.target!r}"
-    return f"Data set {dataset.name!r}: {'; '.join([size, *notes])}."
+    return f"Data set {dataset.name!r}: {'; '.join(_read(dataset)[1])}."
 
 
 def _read(dataset: Dataset) -> tuple[Table, list[str]]:
     try:
-        return _table(read_layout(dataset), dataset)
+        return _table(dataset, *files.read_grid(dataset))
     except InputError as error:
         raise InputError(f"Data set {dataset.name!r} ({dataset.path}): {error}") from error
 
 
-def _table(layout: Layout, dataset: Dataset) -> tuple[Table, list[str]]:
-    cells, misaligned = _aligned_cells(layout)
-    causes = list(faults.line_faults(misaligned, cells))
-    choice = choose_columns(layout.names, cells, dataset, causes)
-    if cells.empty or len(choice.features) > MAX_FEATURES:
-        refuse([*causes, *_size_faults(len(layout.rows), 0, len(choice.features))])
+def _table(dataset: Dataset, grid: pd.DataFrame, header: files.Header, form: str) -> tuple[Table, list[str]]:
+    names, rows = header.names, grid.loc[header.line + 1 :]
+    if len(names) < 2:
+        raise InputError("it is empty or has only one column. It needs a target and features.")
+    if len(rows) > files.MAX_ROWS:
+        raise InputError(f"it is over the limit of {files.MAX_ROWS:,} rows. Keep a random part.")
+    cells = rows[files.aligned(rows, len(names))].reindex(columns=range(len(names))).astype(object)
+    causes = list(_line_faults(grid, header, cells))
+    features, targets = choose(cells, names, dataset, causes)
+    if len(features) > MAX_FEATURES:
+        _refuse([*causes, TOO_WIDE.format(len(features), MAX_FEATURES)])
 
-    places = choice.features if choice.target is None else [*choice.features, choice.target]
-    mark = decimal_mark(cells[places])
-    columns = [read_column(layout.names[place], cells[place], mark) for place in places]
-    features, targets = columns[: len(choice.features)], columns[len(choice.features) :]
-    causes += faults.column_faults(features, targets)
-    causes += faults.cell_faults(columns, ambiguous_columns(columns, mark, layout.delimiter), mark)
-
-    usable = [column for column in columns if column.kind in {"numbers", "categories"}]
-    incomplete = pd.DataFrame(dict(enumerate(column.missing for column in usable)), cells.index).any(axis=1)
-    if dataset.missing == "drop":
-        rows = cells.index[~incomplete]
-    else:
-        rows = cells.index
-        causes += faults.missing_faults(usable, incomplete.sum())
-    dropped = len(cells) - len(rows)
-    width = sum(coded_width(column, rows) for column in features)
-    causes += _size_faults(len(layout.rows) - dropped, dropped, width)
-    if not features and not causes:
-        causes.append("it has no column to predict from. Check the file, `features` and `exclude`.")
-    causes += _constant_faults(features, targets, rows)
-    refuse(causes)
-
-    frame = pd.concat([coded(column, rows) for column in features], axis=1)
-    target = targets[0].numbers.loc[rows].to_numpy(copy=True)
-    table = Table(tuple(frame.columns), np.array(frame, order="C"), target)
-    return table, list(_notes(layout, mark, len(choice.indexes), features, rows))
-
-
-def _aligned_cells(layout: Layout) -> tuple[pd.DataFrame, list[Line]]:
-    """The rows by line number, and the lines of another length, whose cells may have shifted."""
-    width = len(layout.names)
-    aligned, misaligned = {}, []
-    for line in layout.rows:
-        if line.fills(width):
-            aligned[line.number] = line.cells[:width]
+    values = convert(cells[features + targets], names, form, causes)
+    missing = values.isna()
+    if dropped := missing.any(axis=1).sum():
+        if dataset.missing == "drop":
+            values = values.dropna()
         else:
-            misaligned.append(line)
-    return pd.DataFrame(list(aligned.values()), list(aligned), range(width), dtype=object), misaligned
+            causes.append(
+                f"it has {counted(missing.sum().sum(), 'missing value')} in {counted(dropped, 'row')}: "
+                f"{located(missing, cells, names)}. Fill them in, set `missing: drop` to drop those rows, "
+                "or leave the column out."
+            )
+    if (count := len(rows) - len(cells) + len(values)) < MIN_ROWS:
+        after = f" after dropping {len(rows) - count:,}" if count < len(rows) else ""
+        causes.append(f"it has {count} rows of data{after}, and nested cross-validation needs {MIN_ROWS}.")
+    coded = [_coded(values[place], names[place]) for place in features if place in values]
+    if (width := sum(part.shape[1] for part in coded)) > MAX_FEATURES:
+        causes.append(TOO_WIDE.format(width, MAX_FEATURES))
+    if len(values) >= MIN_ROWS:
+        causes += _variation_faults(values, features, targets, dataset.target)
+    _refuse(causes)
+
+    frame = pd.concat(coded, axis=1)
+    notes = [f"{len(frame):,} rows, {counted(width, 'feature')}, target {dataset.target!r}"]
+    notes += [form] if form.startswith("sheet") else []
+    if categorical := listed(repr(names[place]) for place in values.select_dtypes(object)):
+        notes.append(f"coded as categories: {categorical}")
+    if unused := [place for place in cells if place not in values and cells[place].any()]:
+        notes.append("left out " + listed(repr(names[place] or f"column {place + 1}") for place in unused))
+    notes += [f"dropped {counted(dropped, 'row')} with missing values"] if dropped else []
+    notes += [f"the data start on line {rows.index[0]}"] if rows.index[0] > 2 else []
+    return Table(tuple(frame), np.array(frame, float, order="C"), np.array(values[targets[0]])), notes
 
 
-def _size_faults(rows: int, dropped: int, features: int) -> Iterator[str]:
-    if rows < MIN_ROWS:
-        after = f" after dropping {dropped:,} with missing values" if dropped else ""
+def _line_faults(grid: pd.DataFrame, header: files.Header, cells: pd.DataFrame) -> Iterator[str]:
+    lengths = grid.loc[header.line + 1 :].drop(cells.index).count(axis=1)
+    if shown := listed(f"line {line} has {length}" for line, length in lengths.items()):
         yield (
-            f"it has {counted(rows, 'row')} of data{after}, and nested cross-validation needs {MIN_ROWS}. "
-            f"Add rows{', or leave out the columns with most gaps' if dropped else ''}."
+            f"it has {len(header.names)} column names, but another number of cells in "
+            f"{counted(len(lengths), 'line')}: {shown}. Give each column a name and each row one cell "
+            "a column, and remove any note or thousands separator."
         )
-    if features > MAX_FEATURES:
-        yield (
-            f"it has {features:,} features, and the limit is {MAX_FEATURES:,}, each category counted. "
-            "Choose fewer with `features` or `exclude`."
-        )
-
-
-def _constant_faults(features: Sequence[Column], targets: Sequence[Column], rows: pd.Index) -> Iterator[str]:
-    if len(rows) < MIN_ROWS:
+    if cells.empty:
         return
-    for target in targets:
-        spread = np.ptp(target.numbers.loc[rows].to_numpy())
-        if spread == 0:
-            yield f"the target {target.name!r} is the same in every row. Choose another `target`."
-        elif spread < 1 / MAX_MAGNITUDE:
-            yield f"the target {target.name!r} varies by under {1 / MAX_MAGNITUDE:g}. Rescale it."
-    values = (column.cells if column.numbers.isna().any() else column.numbers for column in features)
-    if features and all(column.loc[rows].nunique() == 1 for column in values):
-        yield "every feature is the same in every row. Choose other `features`."
+    # A sorted sheet may have its header among the data, which would then pass for titles.
+    above, first = grid.loc[: header.line - 1], cells.iloc[0].str.fullmatch(NUMBER)
+    numeric = above.apply(lambda column: column.str.fullmatch(NUMBER, na=False)).astype(bool)
+    stray = above.index[numeric[first.index[first]].all(axis=1)]
+    if first.any() and len(stray):
+        yield f"it has {counted(len(stray), 'line')} of numbers above the header. Move line {header.line} up."
+    for place, label in cells.iloc[-1].items():
+        if label.lower().rstrip(":") in SUMMARIES and (cells[place] == label).sum() == 1:
+            yield f"line {cells.index[-1]} is labelled {label!r}, like a summary. Delete or relabel it."
 
 
-def _notes(
-    layout: Layout, mark: str, indexes: int, features: Sequence[Column], rows: pd.Index
+def _variation_faults(
+    values: pd.DataFrame, features: list[int], targets: list[int], name: str
 ) -> Iterator[str]:
-    if layout.sheet:
-        yield f"sheet {layout.sheet!r}"
-    if mark == ",":
-        yield "decimal commas"
-    if categorical := [column for column in features if column.kind == "categories"]:
-        yield "coded as categories: " + listed(
-            f"{quoted(column.name)} ({counted(categories(column, rows).nunique(), 'value')})"
-            for column in categorical
-        )
-    if dropped := len(layout.rows) - len(rows):
-        yield f"dropped {counted(dropped, 'row')} with missing values"
-    if indexes:
-        yield f"left out {counted(indexes, 'unnamed index column')}"
-    if layout.skipped:
-        yield f"skipped {counted(layout.skipped, 'line')} above the table"
+    for _, target in values.filter(targets).items():
+        if target.dtype == object:
+            yield f"the target {name!r} has no numbers. Code it as numbers, or change `target`."
+        elif target.nunique() == 1 and np.isfinite(target).all():
+            yield f"the target {name!r} is the same in every row. Choose another `target`."
+        elif float(target.max()) - float(target.min()) < 1 / MAX_MAGNITUDE:
+            yield f"the target {name!r} varies by under {1 / MAX_MAGNITUDE:g}. Rescale it."
+    if all(place in values and values[place].nunique() == 1 for place in features):
+        yield "it has no feature that differs between rows. Check the file, `features` and `exclude`."
+
+
+def _coded(column: pd.Series, name: str) -> pd.DataFrame:
+    """A column of numbers as it is, or one of 0 and 1 for each category. Two categories need only one."""
+    if column.dtype != object:
+        return column.to_frame(name)
+    return pd.get_dummies(column, prefix=name, prefix_sep="=", drop_first=column.nunique() == 2)
+
+
+def _refuse(causes: list[str]) -> None:
+    if causes:
+        heading = [f"it has {len(causes)} problems."] if len(causes) > 1 else []
+        raise InputError("\n  - ".join(heading + causes))
