@@ -3,7 +3,7 @@ BIN = .venv/bin
 # For example: make check ARGS="--configfile mine.yaml --reference mine"
 ARGS =
 
-.PHONY: run test lint check reference schema benchmark environment
+.PHONY: run test lint check reference schema benchmark lowest environment
 
 run: environment
 	$(BIN)/thresholded-spectral run $(ARGS)
@@ -22,13 +22,21 @@ check: environment
 
 reference: environment
 	$(BIN)/thresholded-spectral check --update
-	$(BIN)/python docs/update_readme.py
+	$(BIN)/python docs/generate.py
 
 schema: environment
 	$(BIN)/thresholded-spectral schema > config/schema.json
 
 benchmark: environment
 	$(BIN)/python benchmarks/run.py $(ARGS)
+
+# The tests, with each direct dependency at its floor in pyproject.toml.
+lowest:
+	$(PYTHON) -m venv --clear .venv/lowest
+	.venv/lowest/bin/python -m pip install --quiet uv
+	.venv/lowest/bin/uv pip install --quiet --python .venv/lowest/bin/python --resolution lowest-direct \
+		--editable ".[dev]"
+	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 .venv/lowest/bin/pytest --numprocesses auto --dist worksteal $(ARGS)
 
 # An environment holds absolute paths, so it is made again when the clone moves, as when the pins change.
 environment:

@@ -8,10 +8,10 @@ from timing import print_table, timed
 
 from thresholded_spectral.config.reader import validate
 from thresholded_spectral.method.features import gram_features
-from thresholded_spectral.method.threshold import coefficients
-from thresholded_spectral.model.regime import RegimeModel
-from thresholded_spectral.simulation.repetitions import FIRST_BLOCK, fit, measure
+from thresholded_spectral.model.regime import RegimeModel, distance
+from thresholded_spectral.simulation.repetitions import trials_at
 from thresholded_spectral.simulation.sampling import draw
+from thresholded_spectral.simulation.trials import FIRST_BLOCK, Trial, fit, measure
 from thresholded_spectral.theory.schedule import Schedule
 
 BATCH = 100
@@ -22,34 +22,40 @@ def schedule_of(**regime: object) -> Schedule:
     return Schedule(RegimeModel(validate({"regimes": [entry]}).experiment_regimes[0]))
 
 
-def errors_from_gram(schedule: Schedule, size: int, draws: np.ndarray) -> list[float]:
-    regime, (counts, sums) = schedule.regime, draws
+def trials_of(schedule: Schedule, size: int) -> list[Trial]:
+    """Every filter, tuning and target, as a job fits them."""
+    return [trial for own in trials_at(schedule, size).values() for trial in own.values()]
+
+
+def errors_from_gram(regime: RegimeModel, size: int, draws: np.ndarray, trials: list[Trial]) -> list[float]:
+    counts, sums = draws
     places = np.repeat(np.arange(len(counts)), counts.astype(int))
-    # The fit depends on a point's labels only through their mean.
-    labels = regime.target_values[places] + regime.settings.noise * sums[places] / counts[places]
-    t, a, expansions = gram_features(regime.system.gram(places), labels, np.full(size, 1 / size))
+    t, _, expansions = gram_features(regime.system.gram(places), np.zeros(size), np.full(size, 1 / size))
     errors = []
-    for estimator in schedule.estimators(size):
-        weights = expansions @ coefficients(t, a, estimator.filter, *estimator[2:])
+    for trial in trials:
+        target = regime.target if trial.target is None else trial.target
+        # The fit depends on a point's labels only through their mean.
+        labels = (
+            regime.system.synthesise(target)[places] + regime.settings.noise * sums[places] / counts[places]
+        )
+        weights = expansions @ trial.parameters.coefficients(t, t * (labels @ expansions))
         function = regime.eigenvalues * regime.system.analyse(np.bincount(places, weights, len(counts)))
-        errors.append(float(regime.error(function)))
+        errors.append(float(distance(function, target)))
     return errors
 
 
 def in_a_batch(schedule: Schedule, size: int) -> tuple[float, float]:
-    """Seconds a repetition to draw and to fit, as a job does it: the solver's check of itself is included."""
+    """Seconds a repetition to draw and to fit, with the search for targets and the solver's check of itself."""
     drawing, draws = timed(lambda: draw(schedule.settings, size, range(BATCH)), repeats=5)
-    fitting, _ = timed(lambda: fit(schedule.regime, size, draws, schedule.estimators(size)), repeats=5)
+    fitting, _ = timed(lambda: fit(schedule.regime, size, draws, trials_of(schedule, size)), repeats=5)
     return drawing / BATCH, fitting / BATCH
 
 
 def against_gram(size: int) -> list[object]:
     schedule = schedule_of()
-    draws, estimators = draw(schedule.settings, size, [0]), schedule.estimators(size)
-    slow, expected = timed(lambda: errors_from_gram(schedule, size, draws[0]))
-    alone, measured = timed(
-        lambda: measure(schedule.regime, size, draws, estimators, FIRST_BLOCK), repeats=20
-    )
+    draws, trials = draw(schedule.settings, size, [0]), trials_of(schedule, size)
+    slow, expected = timed(lambda: errors_from_gram(schedule.regime, size, draws[0], trials))
+    alone, measured = timed(lambda: measure(schedule.regime, size, draws, trials, FIRST_BLOCK), repeats=20)
     gap = np.abs(measured["error"][:, 0] / expected - 1).max()
     drawing, fitting = in_a_batch(schedule, size)
     return [size, slow, 1e3 * alone, slow / alone, slow / fitting, slow / (drawing + fitting), f"{gap:.0e}"]

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ruamel.yaml import YAML
-from timing import print_table
+from timing import peak_megabytes, print_table
 
 ROOT = Path(__file__).parents[1]
 CORES = 2
@@ -41,16 +41,16 @@ class Cost(NamedTuple):
     megabytes: float
 
 
-def python(folder: Path, *arguments: str) -> Cost:
+def python(folder: Path, *arguments: str, program: str | Path = sys.executable) -> Cost:
     start = time.perf_counter()
     with tempfile.TemporaryFile() as log:
-        process = subprocess.Popen([sys.executable, *arguments], cwd=folder, stdout=log, stderr=log)
+        process = subprocess.Popen([program, *arguments], cwd=folder, stdout=log, stderr=log)
         _, status, usage = os.wait4(process.pid, 0)
         if status:
             log.seek(0)
             sys.exit(log.read().decode())
     seconds = time.perf_counter() - start
-    return Cost(seconds, (usage.ru_utime + usage.ru_stime) / seconds / CORES, usage.ru_maxrss / 1024)
+    return Cost(seconds, (usage.ru_utime + usage.ru_stime) / seconds / CORES, peak_megabytes(usage))
 
 
 def workflow(folder: Path, *targets: str, **config: object) -> Cost:
@@ -67,6 +67,22 @@ def row(name: str, cost: Cost, baseline_name: str, baseline: Cost) -> list[objec
         f"{cost.busy:.0%}",
         cost.megabytes,
     ]
+
+
+def against_earlier(clone: Path) -> Iterator[list[object]]:
+    """Each release's default run from nothing, in turn, by the command that its `make` calls. The median of three."""
+    theirs = (*SNAKEMAKE, "--rerun-incomplete", "-s", str(clone / "Snakefile"))
+    runs = {
+        "earlier release": (theirs, clone / ".venv/bin/python"),
+        "`make`, or `run`": (("-m", "thresholded_spectral", "run", "--cores", str(CORES)), sys.executable),
+        "plain `snakemake`": ((*SNAKEMAKE, "-s", str(ROOT / "Snakefile")), sys.executable),
+    }
+    costs: dict[str, list[Cost]] = {name: [] for name in runs}
+    for name, (arguments, program) in 3 * list(runs.items()):
+        with tempfile.TemporaryDirectory() as folder:
+            costs[name].append(python(Path(folder), *arguments, program=program))
+    for name, own in costs.items():
+        yield row(name, sorted(own)[1], "earlier release", sorted(costs["earlier release"])[1])
 
 
 def everyday(folder: Path) -> Iterator[list[object]]:
@@ -111,6 +127,7 @@ def imports(folder: Path) -> Iterator[list[object]]:
 
     peer = cost("from sklearn.kernel_ridge import KernelRidge")
     yield row("the package", cost("import thresholded_spectral"), "`KernelRidge`", peer)
+    yield row("`simulate`", cost("from thresholded_spectral import simulate"), "`KernelRidge`", peer)
     yield row(
         "a class",
         cost("from thresholded_spectral import ThresholdedSpectralRegressor"),
@@ -121,6 +138,8 @@ def imports(folder: Path) -> Iterator[list[object]]:
 
 def main() -> None:
     header = ["", "seconds", "baseline", "÷ baseline", "cores busy", "largest process, MB"]
+    for clone in sys.argv[1:]:
+        print_table("The default run", header, against_earlier(Path(clone).absolute()))
     with tempfile.TemporaryDirectory() as folder:
         print_table("Everyday commands", header, everyday(Path(folder)))
         print_table("One regime's tables", header, kinds(Path(folder)))

@@ -8,12 +8,17 @@ permissions:
 jobs:
   ci:
     runs-on: ubuntu-latest
+    strategy:
+      fail-fast: false
+      matrix:
+        # The pinned versions, and the lowest that pyproject.toml allows.
+        command: [.ci/run, make lowest]
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
         with:
           python-version: "3.11"
           cache: pip
-      - name: Install LaTeX, for the test that the table of rates compiles
+      - name: Install LaTeX, for the tests that the tables compile
         run: sudo apt-get update && sudo apt-get install --no-install-recommends --yes texlive-latex-recommended
-      - run: .ci/run
+      - run: ${{ matrix.command }}

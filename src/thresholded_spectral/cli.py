@@ -50,7 +50,7 @@ def _call(options: argparse.Namespace, passed_on: list[str]) -> int:
     match options.command:
         case "run":
             profile = run.slurm_profile() if options.on_slurm else []
-            return run.run_workflow(options.configfile, options.config, [*profile, *passed_on])
+            return run.run(options.configfile, options.config, [*profile, *passed_on])
         case "check":
             from thresholded_spectral.commands.check import check
 

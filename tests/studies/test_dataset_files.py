@@ -13,7 +13,7 @@ from pydantic import ValidationError
 from ruamel.yaml import YAML
 from sklearn.datasets import load_diabetes
 
-from thresholded_spectral.config import Dataset
+from thresholded_spectral.config.datasets import Dataset
 from thresholded_spectral.errors import InputError
 from thresholded_spectral.studies.datasets import files, table
 from thresholded_spectral.studies.datasets.table import describe_dataset, read_dataset

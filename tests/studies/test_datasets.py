@@ -12,9 +12,8 @@ from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.preprocessing import KernelCenterer, StandardScaler
 
 from thresholded_spectral.config.datasets import Dataset
-from thresholded_spectral.errors import InputError
-from thresholded_spectral.figures import get_figure
 from thresholded_spectral.figures.base.canvas import Canvas
+from thresholded_spectral.figures.catalogue import FIGURES
 from thresholded_spectral.studies.datasets import study
 from thresholded_spectral.studies.datasets.decay import decay_table
 from thresholded_spectral.studies.datasets.table import read_dataset
@@ -56,7 +55,7 @@ def drawn(tables, dataset, folder):
     tables = {name: pd.read_csv(io.StringIO(frame.to_csv())) for name, frame in tables.items()}
     texts = []
     for name in tables:
-        figure, canvas = get_figure(name), Canvas(7.0)
+        figure, canvas = FIGURES[name], Canvas(7.0)
         (sheet,) = figure.sheets(SimpleNamespace(datasets=[dataset]))
         figure.draw(canvas, sheet, tables)
         canvas.save([folder / f"{name}.png"])

@@ -28,11 +28,10 @@ def test_commands(clone, page):
         clone.call(program.removeprefix(".venv/bin/").replace("-", "_"), *arguments)
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/outputs.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/outputs.md", "docs/python.md"])
 def test_python_examples(page, monkeypatch, capsys):
     monkeypatch.chdir(ROOT)
-    for block in blocks(page, "python"):
-        exec(block, {})
+    exec("".join(blocks(page, "python")), {})
     assert capsys.readouterr().out
 
 
@@ -56,12 +55,32 @@ def test_a_filter_a_kernel_and_a_figure_are_added_as_the_page_says(clone):
     assert "The share of the error that is bias." in (clone.folder / "results/report.html").read_text()
 
 
-def test_the_readme_s_findings_are_those_of_the_reference():
-    script = runpy.run_path(str(ROOT / "docs/update_readme.py"))
-    assert script["readme_with_findings"]() == (ROOT / "README.md").read_text(), "run docs/update_readme.py"
+@pytest.mark.parametrize("page", ["README.md", "docs/running.md"])
+def test_generated_parts_are_current(page):
+    script = runpy.run_path(str(ROOT / "docs/generate.py"))
+    assert script["renewed"](page) == (ROOT / page).read_text(), "run docs/generate.py"
 
 
-@pytest.mark.parametrize("table", ["curves", "rates"])
+def test_the_readme_s_three_lines_add_a_regime(tmp_path):
+    (tmp_path / "mine.yaml").write_text(*blocks("README.md", "yaml"))
+    assert [regime.title for regime in load_config([tmp_path / "mine.yaml"]).experiment_regimes] == [
+        "α = 2.5, r = ¾"
+    ]
+
+
+def test_the_tutorial_s_claim_is_the_shipped_one(tmp_path):
+    (tmp_path / "mine.yaml").write_text(*blocks("docs/claims.md", "yaml"))
+    shipped = load_config([ROOT / "config/examples/claims.yaml"]).tunings
+    assert load_config([tmp_path / "mine.yaml"]).tunings == shipped[:2]
+
+
+def test_the_learning_curves_fall():
+    curves = runpy.run_path(str(ROOT / "docs/learning_curve.py"))["learning_curves"]([30, 300], 4)
+    assert curves.shape == (2, 3)
+    assert (curves.loc[300] < curves.loc[30]).all()
+
+
+@pytest.mark.parametrize("table", ["curves", "rates", "controls"])
 def test_every_column_is_described(table):
     page, header = (
         (ROOT / "docs/outputs.md").read_text(),

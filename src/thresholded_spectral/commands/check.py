@@ -13,7 +13,7 @@ from thresholded_spectral.analysis.storage import Tables, read_table
 from thresholded_spectral.analysis.wording import plain_table
 from thresholded_spectral.commands.folder import OutputFolder
 from thresholded_spectral.commands.migration import outputs_of_first_release, read_provenance
-from thresholded_spectral.commands.run import run_workflow
+from thresholded_spectral.commands.run import run_briefly, snakemake_command
 from thresholded_spectral.config.model import REFERENCE, Config
 from thresholded_spectral.config.reader import load_config, parse_overrides
 from thresholded_spectral.errors import InputError
@@ -44,7 +44,8 @@ def check(
     stored = None if update else _read_reference(reference)
     with tempfile.TemporaryDirectory() as temporary:
         settings = [*overrides, f"results={json.dumps(temporary)}", "audit=false", "datasets=[]"]
-        if status := run_workflow(config_files, settings, ["tables", *arguments]):
+        command = snakemake_command(config_files, settings, ["tables", *arguments, "--no-hooks"])
+        if status := run_briefly(command)[0]:
             return status
         if stored is None:
             reference.mkdir(parents=True, exist_ok=True)

@@ -7,12 +7,13 @@ import sys
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
+from thresholded_spectral.commands.start import closing_message
 from thresholded_spectral.config.reader import DEFAULT_FILE, bundled, load_config, parse_overrides
 from thresholded_spectral.errors import InputError
 
 # The output folder has its own lock, which a killed run cannot leave behind. So a run always resumes.
 DEFAULTS = ("--cores", "all", "--nolock", "--rerun-incomplete", "--scheduler", "greedy")
-ASKS_FOR_DETAIL = re.compile(r"--dry-?run|--verbose|--printshellcmds|-[a-zA-Z]*[np][a-zA-Z]*")
+ASKS_FOR_DETAIL = re.compile(r"--dry-?run|--verbose|--printshellcmds|--quiet|-q|-[a-zA-Z]*[np][a-zA-Z]*")
 # What Snakemake says of every run and job. Its own log keeps these lines, and any other line is shown.
 ROUTINE_BLOCK = re.compile(r"(local)?rule \w+:$|=========$")
 ROUTINE_LINE = re.compile(
@@ -22,20 +23,37 @@ ROUTINE_LINE = re.compile(
 )
 
 
-def run_workflow(config_files: Sequence[str], overrides: Sequence[str], arguments: Sequence[str]) -> int:
-    """`arguments` go to Snakemake, and come last to win."""
+def run(config_files: Sequence[str], overrides: Sequence[str], arguments: Sequence[str]) -> int:
+    """Run the workflow, and end with the table of verdicts. `arguments` go to Snakemake."""
     # Snakemake reads the files too, but would answer a broken one with a traceback.
-    load_config(config_files, parse_overrides(overrides))
+    config = load_config(config_files, parse_overrides(overrides))
+    if any(map(ASKS_FOR_DETAIL.fullmatch, arguments)):
+        return subprocess.call(snakemake_command(config_files, overrides, arguments))
+    # Without Snakemake's hook, whose table would overtake the last lines of progress.
+    status, jobs = run_briefly(snakemake_command(config_files, overrides, [*arguments, "--no-hooks"]))
+    if jobs and not status:
+        print(closing_message(Path(config.results)))
+    return status
+
+
+def snakemake_command(
+    config_files: Sequence[str], overrides: Sequence[str], arguments: Sequence[str]
+) -> list[str]:
+    """`arguments` come last, to win."""
     command = [sys.executable, "-m", "snakemake", "--snakefile", str(bundled(Path("workflow/Snakefile")))]
     command += ["--configfiles", *config_files] if config_files else []
     command += ["--config", *overrides] if overrides else []
-    command += [*DEFAULTS, *arguments]
-    if any(map(ASKS_FOR_DETAIL.fullmatch, arguments)):
-        return subprocess.call(command)
+    return [*command, *DEFAULTS, *arguments]
+
+
+def run_briefly(command: Sequence[str]) -> tuple[int, int]:
+    """Snakemake's exit status, and the number of jobs that finished."""
+    jobs = 0
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, errors="replace") as process:
         for line in condensed(process.stderr or ()):
             print(line, file=sys.stderr, flush=True)
-    return process.returncode
+            jobs += line.startswith("[")
+    return process.returncode, jobs
 
 
 def condensed(log: Iterable[str]) -> Iterator[str]:

@@ -9,7 +9,7 @@ from unicodedata import normalize
 import pandas as pd
 
 from thresholded_spectral.arrays import MAX_MAGNITUDE
-from thresholded_spectral.config import Dataset
+from thresholded_spectral.config.datasets import Dataset
 
 MAX_CATEGORIES = 20
 # Stricter than float(), which reads a label such as 2024_01 as one number.

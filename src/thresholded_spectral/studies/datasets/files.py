@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 from python_calamine import CalamineError
 
-from thresholded_spectral.config import Dataset
+from thresholded_spectral.config.datasets import Dataset
 from thresholded_spectral.errors import InputError
 from thresholded_spectral.studies.datasets.columns import NUMBER, plain_name
 
