@@ -23,7 +23,7 @@ CASES = [
     ({"sizes": {"from": 1e11}, "filters": "tikhonov", "r": 0.6}, "inconclusive", "floor_refutes"),
     ({"sizes": {"to": 1e5}}, "inconclusive", "short_window"),
     ({"sizes": TOP, "r": 15}, "inconclusive", "far_unsettled"),
-    ({"sizes": TOP, "beta": 1.02, "r": 0.75}, "inconclusive", "far_holds"),
+    ({"sizes": TOP, "tunings": SLOW | {"rate": "m**-0.1 + 1e12 * m**-0.6"}}, "inconclusive", "far_holds"),
     ({"sizes": TOP, "eigenvalues": "i**-3"}, "consistent", "no_far_curve"),
     ({"sizes": TOP, "tunings": SLOW, **GENERAL}, "contradicted", "no_far_curve"),
     ({"sizes": {"to": 1e6}, "tunings": "paper"}, "vacuous", "always_zero"),
@@ -70,17 +70,13 @@ def test_sparsity_verdicts(regime, verdict):
 
 
 def test_a_constant_that_suits_one_target_fails_on_the_hardest():
-    shared = {
-        "r": 0.25,
-        "sizes": [1e8, 1e12],
-        "coefficients": "i == 1",
-        "filters": "landweber",
-        "noise": 0.001,
-    }
-    tables = experiment(tunings="calibrated", repetitions=20, **shared)
-    constant = tables["regimes"]["c0_calibrated"].item()
-    assert tables["rates"]["sparsity_verdict"].item() == "consistent"
-    assert rate_of(tunings=constant, **shared).sparsity_verdict == "contradicted"
+    easy = {"r": 0.25, "sizes": [1e8, 1e12], "coefficients": "i == 1", "noise": 0.001}
+    tables = experiment(filters="landweber", tunings=1e-3, repetitions=20, **easy)
+    assert (
+        tables["curves"][["within_bound_share", "worst_within_bound_share"]].to_numpy().tolist()
+        == [[1, 0]] * 2
+    )
+    assert tables["rates"]["sparsity_verdict"].item() == "contradicted"
 
 
 @pytest.mark.parametrize("violations", range(8, 18))

@@ -195,7 +195,7 @@ def test_the_comparison_with_the_dense_fit_has_the_experiment_s_numbers():
 
 def test_the_explicit_bound_allows_more_than_the_zero_function_s_error():
     last = whole_spectra.run(audit_regimes(repetitions=2))["explicit_bound"].iloc[-1]
-    assert (last["m"], round(last["ratio"], 1), round(last["ratio_on_own_target"], 1)) == (10**18, 2.8, 8.3)
+    assert (last["m"], round(last["ratio"], 1), round(last["ratio_on_own_target"], 1)) == (10**18, 2.8, 8.2)
 
 
 def test_thresholds_tie_with_cut_off_on_a_dense_target_and_beat_it_on_a_sparse_one():

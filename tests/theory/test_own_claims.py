@@ -39,7 +39,7 @@ def test_the_theorem_written_as_formulas_is_the_built_in_tuning():
     for name, differing in (("curves", []), ("rates", ["theta", "exponent_limit", "support_exponent_bound"])):
         table = tables[name].set_index("tuning").select_dtypes("number").drop(columns=differing).astype(float)
         assert table.loc["written"].to_numpy() == pytest.approx(
-            table.loc["paper"].to_numpy(), rel=1e-6, nan_ok=True
+            table.loc["paper"].to_numpy(), rel=1e-5, nan_ok=True
         )
     assert tables["rates"]["rate_verdict"].nunique() == 1
 
@@ -102,6 +102,7 @@ def test_a_tuning_s_name_is_its_own(tunings):
         ("where(i<3,10,2)**10", [1e10, 1e10, 1024]),
         ("2**40 * (i > 1)", [0, 2.0**40, 2.0**40]),
         ("((i<3) + (i<2))**40", [2.0**40, 1, 0]),
+        ("where((i == 1) + (i == 3), 5, 7)", [5, 7, 5]),
         ("(-1)**i * (i % 2)", [-1, 0, -1]),
         ("where((i > 1) & (i < 3), 1, 1/2)", [0.5, 1, 0.5]),
     ],

@@ -21,7 +21,7 @@ def draw(canvas: Canvas, sheet: Sheet, tables: Tables) -> None:
     fits, features = tables["example_fits"], tables["example_coefficients"]
     first = features.iloc[0]
     canvas.heading(f"How it works: {sheet.subject}, m = {first['m']}")
-    left, right = canvas.panels(2, aspect=0.7, wide=True)
+    left, right = canvas.panels(2, aspect=0.75)
 
     sample, target = where(fits, curve="sample"), where(fits, curve="target")
     left.plot(sample["x"], sample["y"], ".", color="0.7", markersize=2, label="sample")

@@ -59,9 +59,17 @@ def _arguments(function: Callable[..., float], names: Mapping[str, object]) -> l
 
 @cache
 def _in_floats(formula: str) -> str:
-    """Whole numbers would wrap at 32 bits in NumExpr, and grow without end in Python."""
+    """Whole numbers would wrap at 32 bits in NumExpr and grow without end in Python, and True + True is 1."""
     tree = ast.parse(formula.strip(), mode="eval")
-    for node in ast.walk(tree):
-        if isinstance(node, ast.Constant) and isinstance(node.value, int):
-            node.value = float(node.value)
+    for node in list(ast.walk(tree)):
+        match node:
+            case ast.Constant(value=int(whole)):
+                node.value = float(whole)
+            case ast.BinOp(op=ast.Add() | ast.Sub() | ast.Mult()):
+                node.left = ast.BinOp(ast.Constant(1.0), ast.Mult(), node.left)
+            case ast.Call(
+                func=ast.Name(id="where"), args=[ast.BinOp(op=ast.Add() | ast.Sub() | ast.Mult()), *_]
+            ):
+                # Such a condition is now a number.
+                node.args[0] = ast.Compare(node.args[0], [ast.NotEq()], [ast.Constant(0.0)])
     return ast.unparse(tree)
