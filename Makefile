@@ -48,5 +48,6 @@ environment:
 		$(PYTHON) -m venv --clear .venv && \
 		$(BIN)/python -m pip install --quiet --requirement requirements.txt && \
 		$(BIN)/python -m pip install --quiet --no-deps --no-build-isolation --editable . && \
+		$(BIN)/python -m compileall -q src && \
 		echo "$$state" > .venv/made-from; \
 	fi

@@ -13,6 +13,10 @@ from thresholded_spectral.theory.hypotheses import AS_PRINTED, MET, NOT_MET, OWN
 from thresholded_spectral.theory.reasons import Reason
 
 SUBJECTS = {"1.5": "polynomial decay", "1.7": "exponential decay", "4.1": "any decay", "4.2": "two exponents"}
+CLAIMS = {
+    "rate_verdict": "the error on the worst target falls as fast as claimed",
+    "sparsity_verdict": "the fits are as sparse as claimed",
+}
 STRENGTHS = {
     PAPER: "as stated, with the paper's constant",
     SHARP: "without its logarithm: the stronger claim",
@@ -25,12 +29,18 @@ def answer(rates: pd.DataFrame, controls: pd.DataFrame) -> list[str]:
     if len(within):
         tuning = SHARP if SHARP in set(within["tuning"]) else within["tuning"].iloc[0]
         tested = within[within["tuning"] == tuning]
-        for column, claim in (
-            ("rate_verdict", "the error on the worst target falls as fast as claimed"),
-            ("sparsity_verdict", "the fits are as sparse as claimed"),
-        ):
-            if len(claimed := tested[tested[column] != NOT_APPLICABLE]):
-                sentences.append(_in_regimes(claimed.groupby("regime")[column].agg(set), claim))
+        # Claims that fare alike share a sentence.
+        claims: dict[tuple[int, int, int], list[str]] = {}
+        for column, claim in CLAIMS.items():
+            words = tested[tested[column] != NOT_APPLICABLE].groupby("regime")[column].agg(set)
+            if len(words):
+                counts = (
+                    len(words),
+                    sum(each == {CONSISTENT} for each in words),
+                    sum(CONTRADICTED in each for each in words),
+                )
+                claims.setdefault(counts, []).append(claim)
+        sentences += [_in_regimes(*counts, ", and ".join(own)) for counts, own in claims.items()]
         if tuning == SHARP:
             sentences.append(
                 "This test is stricter than the theorems: it drops the logarithms that pad their bounds."
@@ -38,7 +48,7 @@ def answer(rates: pd.DataFrame, controls: pd.DataFrame) -> list[str]:
     broken = rates[(rates["hypotheses"] == AS_PRINTED) & (rates["rate_verdict"] == CONTRADICTED)]
     if len(broken):
         sentences.append(
-            "Ridge regression (Tikhonov's filter) is too slow on smooth targets, where the paper admits it."
+            "Ridge regression (Tikhonov's filter) is the exception: on smooth targets it is too slow."
         )
     own = rates[(rates["hypotheses"] == OWN_CLAIM) & (rates["rate_verdict"] != NOT_APPLICABLE)]
     for name, runs in own.groupby("tuning", sort=False):
@@ -51,9 +61,7 @@ def answer(rates: pd.DataFrame, controls: pd.DataFrame) -> list[str]:
     return sentences
 
 
-def _in_regimes(verdicts: pd.Series, claim: str) -> str:
-    total, holds = len(verdicts), sum(words == {CONSISTENT} for words in verdicts)
-    fails = sum(CONTRADICTED in words for words in verdicts)
+def _in_regimes(total: int, holds: int, fails: int, claim: str) -> str:
     if holds == total:
         return f"In {'the one setting' if total == 1 else f'all {total} settings'} within the hypotheses, {claim}."
     return (

@@ -48,9 +48,8 @@ def draw(canvas: Canvas, sheet: Sheet, tables: Tables) -> None:
             axes, [*notes, *([] if math.isnan(theta) else [(f"θ = {theta:.3f}", "black")])], "lower left"
         )
         canvas.logarithmic(axes)
-    canvas.filter_key(
-        first_filter(where(tables["curves"], regime=name))["filter"].iloc[0] for name in sheet.panels
-    )
+    shown = tables["rates"][tables["rates"]["regime"].isin(sheet.panels)].drop_duplicates("regime")
+    canvas.filter_key(shown["filter"], "markers: the worst target")
     canvas.key("predicted", color="0.3", linewidth=0.7)
     canvas.key("the regime's own target", color="0.3", **FAINT)
 

@@ -50,8 +50,8 @@ def draw(canvas: Canvas, sheet: Sheet, tables: Tables) -> None:
 FIGURE = Figure(
     title="The map of exponents",
     caption="The claimed exponent θ, the estimator's limit in the diagonal model, the minimax exponent, and "
-    "measured values. Logarithms and prefactors keep measured exponents apart from their limit, mostly under "
-    "it, even at the largest sizes.",
+    "measured values. These are of the regime's own target. Faster parts of the error keep them a little "
+    "over their limit, even at the largest sizes.",
     tables=("exponents",),
     sheets=sheets,
     draw=draw,

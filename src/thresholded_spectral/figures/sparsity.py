@@ -56,9 +56,8 @@ def draw(canvas: Canvas, sheet: Sheet, tables: Tables) -> None:
         )
         canvas.logarithmic(axes, y=False)
         canvas.counts(axes, linear=is_linear, headroom=1.35)
-    canvas.filter_key(
-        first_filter(where(tables["curves"], regime=name))["filter"].iloc[0] for name in sheet.panels
-    )
+    shown = tables["rates"][tables["rates"]["regime"].isin(sheet.panels)].drop_duplicates("regime")
+    canvas.filter_key(shown["filter"], "markers: the worst target")
     canvas.key("the regime's own target", color="0.3", **FAINT)
 
 

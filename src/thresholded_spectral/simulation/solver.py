@@ -18,6 +18,13 @@ from thresholded_spectral.model.eigensystem import Eigensystem
 JITTER = 1e-13
 
 
+class Projections:
+    """The a_i of a stack of samples, one a row, and the greatest size of each."""
+
+    def __init__(self, values: Floats) -> None:
+        self.values, self.largest = values, np.abs(values).max(axis=0)
+
+
 class Features(ABC):
     """The eigenvalues t_i of a stack of samples, one a row. `weights` has each point's share of a sample."""
 
@@ -35,12 +42,10 @@ class Features(ABC):
     def expand(self, coefficients: Floats) -> Floats:
         """From the leading c_i to the leading coefficients on the e_j."""
 
-    def coefficients(self, projections: Floats, parameters: FitParameters) -> Floats:
+    def coefficients(self, projections: Projections, parameters: FitParameters) -> Floats:
         """The c_i of (6), up to the last that could be non-zero in any sample."""
-        cut = parameters.threshold / 2
-        survives = (projections.max(axis=0) > cut) | (projections.min(axis=0) < -cut)
-        count = 1 + np.flatnonzero(survives).max(initial=0)
-        return parameters.coefficients(self.eigenvalues[:, :count], projections[:, :count])
+        count = 1 + np.flatnonzero(projections.largest > parameters.threshold / 2).max(initial=0)
+        return parameters.coefficients(self.eigenvalues[:, :count], projections.values[:, :count])
 
 
 def decompose(system: Eigensystem, size: int, weights: Floats, block: int) -> Features:

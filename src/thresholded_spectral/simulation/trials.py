@@ -9,7 +9,7 @@ import numpy as np
 from thresholded_spectral.arrays import Floats
 from thresholded_spectral.method.parameters import FitParameters
 from thresholded_spectral.model.regime import NEGLIGIBLE, RegimeModel, distance
-from thresholded_spectral.simulation.solver import BlockFeatures, Features, decompose, is_exact
+from thresholded_spectral.simulation.solver import BlockFeatures, Features, Projections, decompose, is_exact
 
 FIRST_BLOCK = 64
 MAX_BLOCK = 4096
@@ -48,14 +48,14 @@ class Samples:
         self.noise_sums = regime.settings.noise / size * draws[:, 1]
         self.features: Features = decompose(regime.system, size, draws[:, 0] / size, block)
 
-    def projections(self, target: Floats | None = None) -> Floats:
+    def projections(self, target: Floats | None = None) -> Projections:
         features = self.features
         if target is not None and isinstance(features, BlockFeatures) and not target[features.block :].any():
-            return features.shifted(self._of_noise, target[: features.block])
+            return Projections(features.shifted(self._of_noise, target[: features.block]))
         values = self.regime.target_values if target is None else self.regime.system.synthesise(target)
-        return features.project(features.weights * values + self.noise_sums)
+        return Projections(features.project(features.weights * values + self.noise_sums))
 
-    def measure(self, trial: Trial, projections: Floats) -> np.ndarray:
+    def measure(self, trial: Trial, projections: Projections) -> np.ndarray:
         parameters, regime = trial.parameters, self.regime
         weights = self.features.coefficients(projections, parameters)
         nonzero = weights != 0

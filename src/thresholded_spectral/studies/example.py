@@ -10,7 +10,8 @@ from thresholded_spectral.simulation.sampling import ordinary_draw
 from thresholded_spectral.simulation.trials import Samples
 from thresholded_spectral.theory.schedule import Schedule
 
-SIZES = (300, 100)
+SIZES = (3000, 300, 100)
+BLOCK = 256
 CURVE_POINTS = 400
 FEATURES_SHOWN = 30
 
@@ -20,7 +21,7 @@ def run(schedule: Schedule) -> Tables:
     size = next(filter(schedule.theorem.covers, SIZES), SIZES[-1])
     places, noise = ordinary_draw(settings, size, np.random.default_rng(settings.seed))
     draws = np.array([[np.bincount(places, each, settings.points) for each in (np.ones(size), noise)]])
-    samples = Samples(regime, size, draws, block=size)
+    samples = Samples(regime, size, draws, BLOCK)
     features, projections = samples.features, samples.projections()
 
     x, shown = grid(settings.points), slice(None, None, max(1, settings.points // CURVE_POINTS))
@@ -36,11 +37,11 @@ def run(schedule: Schedule) -> Tables:
                 parts.append(
                     {"curve": "fit", "filter": name, "tuning": tuning, "x": x[shown], "y": values[shown]}
                 )
-    projections = projections[0, :FEATURES_SHOWN]
+    leading = projections.values[0, :FEATURES_SHOWN]
     coefficients = {
-        "index": np.arange(1, len(projections) + 1),
+        "index": np.arange(1, len(leading) + 1),
         "eigenvalue": features.eigenvalues[0, :FEATURES_SHOWN],
-        "projection": projections,
+        "projection": leading,
         **{
             f"threshold_{tuning}": schedule.tuning(tuning).threshold(size)
             for tuning in (CALIBRATED, PAPER, SHARP)

@@ -22,7 +22,9 @@ def least_log_constant(
     noise = max(regime.settings.noise, target_norm)
     chance = regime.settings.delta / 2
     log_constant = -math.inf
-    for size in filter(theorem.covers, CALIBRATION_SIZES):
+    sizes = list(filter(theorem.covers, CALIBRATION_SIZES))
+    # One of the ends usually decides, and then the other sizes need no search.
+    for size in [*sizes[:1], *sizes[:0:-1]]:
         bound, shape = theorem.sparsity_bound(size), log_shape(size)
         beyond = DiagonalModel(regime.eigenvalues[bound:], target(bound)[bound:], size, noise)
         if beyond.survival(math.exp(log_constant + shape)).sum() > chance:

@@ -123,10 +123,11 @@ class Canvas:
     def shortened(label: str) -> str:
         return label if len(label) <= MAX_TICK_LETTERS else f"{label[: MAX_TICK_LETTERS - 1]}…"
 
-    def filter_key(self, names: Iterable[str]) -> None:
+    def filter_key(self, names: Iterable[str], subject: str = "") -> None:
         """Name the filter, on a sheet whose colours tell tunings apart."""
         labels = list(dict.fromkeys(get_filter(name).label for name in names))
         self._legend_title = f"filter: {labels[0]}" if len(labels) == 1 else "each regime's first filter"
+        self._legend_title = f"{subject}; {self._legend_title}" if subject else self._legend_title
 
     def key(self, label: str, **line: Any) -> None:
         """Add a line to the legend that no axes labels as such."""

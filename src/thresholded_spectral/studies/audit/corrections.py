@@ -15,9 +15,7 @@ from thresholded_spectral.analysis.wording import exponent, number
 from thresholded_spectral.arrays import Floats
 from thresholded_spectral.config.tuning_names import PAPER, SHARP
 from thresholded_spectral.method.filters import get_filter
-from thresholded_spectral.model.eigensystem import CosineSystem
 from thresholded_spectral.simulation.sampling import draw
-from thresholded_spectral.simulation.solver import decompose
 from thresholded_spectral.simulation.trials import Trial, fit
 from thresholded_spectral.studies.audit.shared.proof import proof_samples
 from thresholded_spectral.studies.audit.shared.variants import saturation_case
@@ -33,7 +31,13 @@ SMALL_D2 = 1e-4
 def run(schedules: list[Schedule]) -> Tables:
     case = saturation_case(schedules[0])
     small_case = saturation_case(case, points=schedules[0].settings.points, sizes=SMALL_SIZES)
-    parts = [*_qualification(case), *_prefactor(small_case), *_landweber(case), *_lemma(small_case)]
+    noise = _noise_parts(small_case)
+    parts = [
+        *_qualification(case),
+        *_prefactor(small_case, noise),
+        *_landweber(case),
+        *_lemma(small_case, noise),
+    ]
     return {"corrections": pd.concat(parts)}
 
 
@@ -66,17 +70,33 @@ def _qualification(case: Schedule) -> Iterator[pd.DataFrame]:
         )
 
 
-def _prefactor(case: Schedule) -> Iterator[pd.DataFrame]:
-    """λ_j = 10⁻⁴ j⁻², f_ρ = 0 and y = ±1, so that κ = M = 1 and R = 0."""
-    settings, theorem = case.settings, case.theorem
-    system = CosineSystem(SMALL_D2 / np.arange(1, settings.points + 1) ** 2, settings.points)
+def _noise_parts(case: Schedule) -> dict[int, Floats]:
+    """At each size and for each sample: the noise's greatest projection beyond p(m), and Lemma 2.1's left sides."""
+    return {
+        size: np.array(
+            [
+                (
+                    np.abs(sample.noise[case.theorem.sparsity_bound(size) :]).max(),
+                    *map(sample.scaled_noise, (1, 0.5)),
+                )
+                for sample in proof_samples(case.regime, size)
+            ]
+        )
+        for size in case.sizes
+    }
+
+
+def _prefactor(case: Schedule, noise_parts: dict[int, Floats]) -> Iterator[pd.DataFrame]:
+    """λ_j = 10⁻⁴ j⁻², f_ρ = 0 and y = ±1, so that κ = M = 1 and R = 0.
+
+    That kernel is a multiple of the case's, and those labels are a multiple of its noise.
+    """
+    scale = math.sqrt(SMALL_D2 / case.regime.eigenvalues[0]) / case.settings.noise
     shares = []
-    for size in case.sizes:
-        draws = draw(settings, size, range(settings.repetitions)) / size
-        projections = decompose(system, size, draws[:, 0], system.rank).project(draws[:, 1])
-        beyond = np.abs(projections[:, theorem.sparsity_bound(size) :]).max(axis=1)
-        schedule = paper_constant(1, r=1, source_norm=0) * theorem.log_factor(size) ** 2 * size ** (-2 / 3)
-        shares.append([np.mean(beyond > schedule * factor**2 / 2) for factor in (SMALL_D2 / 2, SMALL_D2 + 1)])
+    for size, parts in noise_parts.items():
+        shape = paper_constant(1, r=1, source_norm=0) * case.theorem.log_factor(size) ** 2 * size ** (-2 / 3)
+        cuts = shape * np.array([SMALL_D2 / 2, SMALL_D2 + 1]) ** 2 / 2
+        shares.append(np.mean(scale * parts[:, :1] > cuts, axis=0))
     yield from _violations("prefactor of γ", "share of fits not sparse", case, np.array(shares))
 
 
@@ -103,14 +123,11 @@ def _landweber(case: Schedule) -> Iterator[pd.DataFrame]:
         yield _part("Landweber sum", form, "error", case.sizes, own, plateau, outcome)
 
 
-def _lemma(case: Schedule) -> Iterator[pd.DataFrame]:
+def _lemma(case: Schedule, noise_parts: dict[int, Floats]) -> Iterator[pd.DataFrame]:
     shares = []
-    for size in case.sizes:
+    for size, parts in noise_parts.items():
         bound = Bounds(case.theorem, case.parameters("landweber", PAPER, size), size).lemma_2_1()
-        left = [
-            (sample.scaled_noise(1), sample.scaled_noise(0.5)) for sample in proof_samples(case.regime, size)
-        ]
-        shares.append(np.mean(np.array(left) > bound, axis=0))
+        shares.append(np.mean(parts[:, 1:] > bound, axis=0))
     yield from _violations("Lemma 2.1", "share of samples in violation", case, np.array(shares))
 
 
