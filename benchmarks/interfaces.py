@@ -1,4 +1,4 @@
-"""`simulate`, own claims, the worst case, `preview` and the data reader, on small and large inputs. One thread."""
+"""`simulate`, own claims, the worst case, `preview` and the data reader. One thread."""
 
 import tempfile
 from collections.abc import Callable, Iterator

@@ -45,7 +45,7 @@ def errors_from_gram(regime: RegimeModel, size: int, draws: np.ndarray, trials: 
 
 
 def in_a_batch(schedule: Schedule, size: int) -> tuple[float, float]:
-    """Seconds a repetition to draw and to fit, with the search for targets and the solver's check of itself."""
+    """Seconds to draw and to fit one, with the search for targets and the solver's check of itself."""
     drawing, draws = timed(lambda: draw(schedule.settings, size, range(BATCH)), repeats=5)
     fitting, _ = timed(lambda: fit(schedule.regime, size, draws, trials_of(schedule, size)), repeats=5)
     return drawing / BATCH, fitting / BATCH

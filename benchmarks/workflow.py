@@ -70,7 +70,7 @@ def row(name: str, cost: Cost, baseline_name: str, baseline: Cost) -> list[objec
 
 
 def against_earlier(clone: Path) -> Iterator[list[object]]:
-    """Each release's default run from nothing, in turn, by the command that its `make` calls. The median of three."""
+    """Each release's default run from nothing, in turn, as its `make` calls it. The median of three."""
     theirs = (*SNAKEMAKE, "--rerun-incomplete", "-s", str(clone / "Snakefile"))
     runs = {
         "earlier release": (theirs, clone / ".venv/bin/python"),

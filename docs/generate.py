@@ -1,4 +1,4 @@
-"""Renew the README's table and figures from results/reference/, and the rule graph. `make reference` runs this."""
+"""Renew the README's table and figures, and the rule graph. `make reference` runs this."""
 
 import re
 import subprocess

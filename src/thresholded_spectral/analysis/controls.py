@@ -24,7 +24,7 @@ JUST_OVER, WELL_OVER, ABSURD, SMALL_CONSTANT = "limit + 0.01", "limit + 0.05", "
 
 
 def control_rows(schedule: Schedule, series: Series, evidence: Evidence) -> Iterator[dict[str, Any]]:
-    """A control is `caught` if it is `contradicted`. One that is within the rule's slack must only not pass."""
+    """A control is `caught` if it is `contradicted`. One within the rule's slack must only not pass."""
     settings, theta = schedule.settings, series.run.tuning.theta
     has_limit = settings.theorem in ("1.5", "1.7") and schedule.regime.decay.holds and settings.noise > 0
     limit = limiting_exponent(settings.alpha, settings.r, math.inf) if has_limit else math.nan

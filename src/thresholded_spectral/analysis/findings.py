@@ -63,7 +63,8 @@ def answer(rates: pd.DataFrame, controls: pd.DataFrame) -> list[str]:
 
 def _in_regimes(total: int, holds: int, fails: int, claim: str) -> str:
     if holds == total:
-        return f"In {'the one setting' if total == 1 else f'all {total} settings'} within the hypotheses, {claim}."
+        settings = "the one setting" if total == 1 else f"all {total} settings"
+        return f"In {settings} within the hypotheses, {claim}."
     return (
         f"In {holds} of {total} settings within the hypotheses, {claim}; "
         f"that is contradicted in {fails}, and undecided in {total - holds - fails}."
@@ -71,7 +72,7 @@ def _in_regimes(total: int, holds: int, fails: int, claim: str) -> str:
 
 
 def findings(rates: pd.DataFrame, curves: pd.DataFrame) -> list[tuple[str, str]]:
-    """A heading and a few sentences each. A result is a regime, a tuning and a set of filters that coincide."""
+    """Headings with their sentences. A result is a regime, a tuning and the filters that coincide."""
     results = rates[(rates["filter"] == rates["coincides_with"]) & (rates["tuning"] != UNTHRESHOLDED)]
     return [
         *_within_hypotheses(results[results["hypotheses"] == MET]),
@@ -145,7 +146,7 @@ def _paper_constant(rates: pd.DataFrame, smallest: pd.Series) -> Iterator[tuple[
 def _prediction(curves: pd.DataFrame, rates: pd.DataFrame) -> Iterator[tuple[str, str]]:
     if len(curves):
         own = _closeness(curves["error_rms"] / curves["error_predicted"])
-        text = f"From m = {number(PREDICTED_FROM)} on, measured errors are {own} those that the diagonal model predicts."
+        text = f"From m = {number(PREDICTED_FROM)} on, measured errors are {own} the predicted ones."
         windows = curves.merge(rates.dropna(subset="worst_window_from"), on=["regime", "filter", "tuning"])
         if len(inside := windows[windows["m"] >= windows["worst_window_from"]]):
             worst = _closeness(inside["worst_error_rms"] / inside["worst_error_predicted"])

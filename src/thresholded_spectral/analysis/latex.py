@@ -17,7 +17,7 @@ HEAD = r"""\documentclass{article}
 % In a paper, copy the group below, and load array, booktabs and longtable.
 {\footnotesize\setlength{\tabcolsep}{4pt}
 \begin{longtable}{>{\raggedright}p{3.2cm}llllrrcrlll}
-\caption{Measured exponents of the $L^2$ error on the least favourable target, against the claimed $\theta$.}\\
+\caption{Measured exponents of the worst $L^2$ error, against the claimed $\theta$.}\\
 \toprule
 regime & filter & tuning & theorem & hypotheses & $\theta$ & exponent & margin & far margin & rate & sparsity
   & notes \\

@@ -23,7 +23,7 @@ REPETITION_COLUMNS = [
     *("worst_error", "hardest_last_index"),
 ]
 FAR_COLUMNS = ["regime", "filter", "tuning", "m", "worst_error_predicted", "bound_shape", "settled"]
-# Filters are one result if their verdicts are equal, and their predicted worst errors this close in the top decades.
+# Filters with the same reasons are one result if their predicted worst errors end this close.
 COINCIDE_WITHIN = 0.01
 
 

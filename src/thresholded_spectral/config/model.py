@@ -28,7 +28,7 @@ REFERENCE = Path("results/reference")
 MAX_REGIMES = 500
 MAX_AUDIT_REGIMES = 9
 MAX_DATASETS = 100
-# Sizes × repetitions × points over all regimes: about two days of one core with the default filters and tunings.
+# Sizes × repetitions × points over all regimes: two days of one core, with the default filters and tunings.
 MAX_WORK = 5 * 10**11
 # A smaller X costs as much as this one, since it is drawn on this many cells.
 LEAST_POINTS_COUNTED = 4096
@@ -74,7 +74,7 @@ class FigureSettings(Section):
     """How figures are saved."""
 
     width: Annotated[float, Field(ge=3, le=20), NUMBER] = 7.0
-    """In inches."""
+    """The width of a sheet, in inches."""
     formats: Annotated[tuple[Format, ...], DISTINCT, several(Format)] = ("pdf", "png")
     """The file formats."""
     titles: bool = True

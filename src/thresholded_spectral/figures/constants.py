@@ -38,9 +38,9 @@ def draw(canvas: Canvas, sheet: Sheet, tables: Tables) -> None:
 
 FIGURE = Figure(
     title="How loose the constant is",
-    caption="The paper's threshold, the sharp one, and the least at which a share 1 − δ of the samples "
-    "of the regime's own target has no coefficient above p(m). The paper's estimator is zero until its threshold falls under the dotted "
-    "line.",
+    caption="The paper's threshold, the sharp one, and the least at which a share 1 − δ of the samples of "
+    "the regime's own target has no coefficient above p(m). The paper's estimator is zero until its "
+    "threshold falls under the dotted line.",
     tables=("constants",),
     sheets=audit_sheet("constants"),
     draw=draw,

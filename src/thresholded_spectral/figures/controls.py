@@ -56,10 +56,10 @@ def draw(canvas: Canvas, sheet: Sheet, tables: Tables) -> None:
 
 FIGURE = Figure(
     title="Controls",
-    caption="Left: the exponents that would pass as consistent (bar), beside the theorem's θ and the minimax "
-    "exponent, which no estimator can beat. Claims 0.01 and 0.05 over the estimator's limit are judged on the same "
-    "fits. Right: with a quarter of the sharp threshold, the share of fits to the hardest target that break the "
-    "bound p(m), at the worst size.",
+    caption="Left: the exponents that would pass as consistent (bar), beside the theorem's θ and the "
+    "minimax exponent, which no estimator can beat. Claims 0.01 and 0.05 over the estimator's limit are "
+    "judged on the same fits. Right: with a quarter of the sharp threshold, the share of fits to the "
+    "hardest target that break the bound p(m), at the worst size.",
     tables=("controls", "regimes"),
     sheets=sheets,
     draw=draw,

@@ -56,11 +56,11 @@ def draw(canvas: Canvas, sheet: Sheet, tables: Tables) -> None:
 
 FIGURE = Figure(
     title="Convergence",
-    caption="The root mean square error on the least favourable target, measured (markers) and predicted by the "
-    "diagonal model (thin line), with its measured exponent and the claimed θ. The claimed bound (dashed) is "
-    "anchored at the first size of the window, so only its slope has meaning: the claim holds if the markers "
-    "fall as fast. Where a logarithm flattens the bound, its own slope follows “vs”. "
-    "The faint line is the error on the regime's own target.",
+    caption="The root mean square error on the least favourable target, measured (markers) and predicted by "
+    "the diagonal model (thin line), with its measured exponent and the claimed θ. The claimed bound "
+    "(dashed) is anchored at the first size of the window, so only its slope has meaning: the claim holds "
+    "if the markers fall as fast. Where a logarithm flattens the bound, its own slope follows “vs”. The "
+    "faint line is the error on the regime's own target.",
     tables=("curves", "rates"),
     sheets=theorem_sheets("convergence"),
     draw=draw,

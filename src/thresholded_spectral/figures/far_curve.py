@@ -35,8 +35,8 @@ def draw(canvas: Canvas, sheet: Sheet, tables: Tables) -> None:
 
 FIGURE = Figure(
     title="The far curve",
-    caption="The diagonal model's worst error, divided by the claimed bound, from m = 10⁶⁰ to 10¹⁰⁰. It is derived, "
-    "and no sample is drawn. A line that rises breaks the claim, whatever its constant.",
+    caption="The diagonal model's worst error, divided by the claimed bound, from m = 10⁶⁰ to 10¹⁰⁰. It is "
+    "derived, and no sample is drawn. A line that rises breaks the claim, whatever its constant.",
     tables=("far_curves",),
     sheets=claim_sheets("far-curve"),
     draw=draw,

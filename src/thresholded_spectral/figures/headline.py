@@ -55,9 +55,9 @@ def draw(canvas: Canvas, sheet: Sheet, tables: Tables) -> None:
 
 FIGURE = Figure(
     title="All regimes at once",
-    caption="Each marker is one regime and filter. Above the dashed line the worst error falls faster than claimed, "
-    "and in the shade it falls more slowly, by over 0.01. Where the claimed bound has a logarithm, as the √(log m) "
-    "of Theorem 1.7, the claimed exponent is the bound's slope over the same sizes.",
+    caption="Each marker is one regime and filter. Above the dashed line the worst error falls faster than "
+    "claimed, and in the shade it falls more slowly, by over 0.01. Where the claimed bound has a logarithm, "
+    "as the √(log m) of Theorem 1.7, the claimed exponent is the bound's slope over the same sizes.",
     tables=("rates", "regimes"),
     sheets=sheets,
     draw=draw,

@@ -44,9 +44,9 @@ def draw(canvas: Canvas, sheet: Sheet, tables: Tables) -> None:
 
 FIGURE = Figure(
     title="The test",
-    caption="The 1 − δ quantile of the error on the least favourable target, divided by the shape of the claimed "
-    "bound. The bound holds only if this ratio stays bounded, so a rise across the shaded window counts against "
-    "it. Before the window it can also rise while the estimator is still zero.",
+    caption="The 1 − δ quantile of the error on the least favourable target, divided by the shape of the "
+    "claimed bound. The bound holds only if this ratio stays bounded, so a rise across the shaded window "
+    "counts against it. Before the window it can also rise while the estimator is still zero.",
     tables=("curves", "rates"),
     sheets=claim_sheets("ratio"),
     draw=draw,

@@ -63,10 +63,11 @@ def draw(canvas: Canvas, sheet: Sheet, tables: Tables) -> None:
 
 FIGURE = Figure(
     title="Sparsity",
-    caption="The 1 − δ quantile of the last non-zero index, on the worst of the targets fitted (markers), under the "
-    "claimed bound p(m) (dashed). The numbers are the powers of m at which they grow or, under exponential decay, "
-    "the index and the bound at the largest size. The faint line is that quantile on the regime's own "
-    "target. The sharp threshold is the least that holds at these sizes, so its markers may near the bound.",
+    caption="The 1 − δ quantile of the last non-zero index, on the worst of the targets fitted (markers), "
+    "under the claimed bound p(m) (dashed). The numbers are the powers of m at which they grow or, under "
+    "exponential decay, the index and the bound at the largest size. The faint line is that quantile on the "
+    "regime's own target. The sharp threshold is the least that holds at these sizes, so its markers may "
+    "near the bound.",
     tables=("curves", "rates"),
     sheets=theorem_sheets("sparsity"),
     draw=draw,

@@ -39,9 +39,9 @@ def draw(canvas: Canvas, sheet: Sheet, tables: Tables) -> None:
 
 FIGURE = Figure(
     title="What thresholding buys",
-    caption="Measured error against mean support. The thresholds follow their own paths with Landweber's filter, "
-    "each point at its best λ. Plain cut-off, which is sparse without any threshold, follows its λ. The diagonal "
-    "model chooses each λ and the ringed points, and no sample does.",
+    caption="Measured error against mean support. The thresholds follow their own paths with Landweber's "
+    "filter, each point at its best λ. Plain cut-off, which is sparse without any threshold, follows its λ. "
+    "The diagonal model chooses each λ and the ringed points, and no sample does.",
     tables=("tradeoff",),
     sheets=audit_sheet("tradeoff"),
     draw=draw,

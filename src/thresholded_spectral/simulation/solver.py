@@ -71,7 +71,7 @@ def _gram_is_small(system: Eigensystem, size: int, block: int) -> bool:
 
 
 class BlockFeatures(Features):
-    """The leading block is decomposed. Beyond it the operator is nearly diagonal, so √λ_j e_j is the feature."""
+    """Decomposes the leading block. Beyond it the operator is nearly diagonal: √λ_j e_j is the feature."""
 
     def __init__(self, system: Eigensystem, weights: Floats, block: int) -> None:
         super().__init__(system, weights)

@@ -1,4 +1,4 @@
-"""Fit targets to drawn samples and measure the fits, with a solver block that is checked to decide nothing."""
+"""Fit drawn samples and measure the fits, with a solver block that is checked to decide nothing."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass

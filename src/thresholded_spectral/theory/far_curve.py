@@ -1,6 +1,6 @@
 """The worst-case error of the diagonal model far beyond any sample. It is derived, never measured.
 
-The eigenvalues are those of the regime's stated decay with D₂, without end. A grid of indices stands for them.
+The eigenvalues are those of the regime's stated decay with D₂, without end. A grid stands for them all.
 """
 
 import math
@@ -21,7 +21,7 @@ FAR_SIZES = np.array([10**power for power in range(60, 101)], dtype=np.float64)
 MIN_EIGENVALUES = 30
 # Squares of errors and of eigenvalues under this leave the range of floating point.
 LOG_SMALLEST = math.log(1e-130)
-# Nodes across the whole spectrum, and offsets in log λ_j of further nodes about λ and about the last survivor.
+# Nodes across the whole spectrum, and offsets in log λ_j of more nodes about λ and the last survivor.
 COARSE_NODES = 60
 ABOUT = np.linspace(-3, 3, 25) - 1e-6
 

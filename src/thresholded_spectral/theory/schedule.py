@@ -19,7 +19,7 @@ from thresholded_spectral.theory.worst_case import TargetSearch, WorstCase
 
 # Without a threshold, float64 resolves neither λ/λ_1 nor the error under this.
 RESOLUTION = 1e-12
-# The run that the controls plant their false claims on, and the share of its threshold that must be too small.
+# The run that the controls plant their false claims on, and the share of its γ that must be too small.
 CONTROL_RUN = ("landweber", SHARP)
 CONTROL_SHARE = 0.25
 
@@ -108,8 +108,8 @@ class Schedule:
         ):
             raise self.settings.error(
                 "tunings",
-                "Nothing would run: a tuning without a threshold needs a filter other than `inverse`, and sizes "
-                f"at which λ/λ_1 and the error exceed {RESOLUTION:g}. Add another tuning, or smaller sizes.",
+                "Nothing would run: a tuning without a threshold needs a filter other than `inverse`, and "
+                f"sizes at which λ/λ_1 and the error exceed {RESOLUTION:g}. Add a tuning, or smaller sizes.",
             )
 
     def _is_resolved(self, run: Run, size: int) -> bool:
@@ -132,7 +132,7 @@ class Schedule:
                 f"p(m) is under the number of eigenvalues, {available}, but p({size:g}) is at least {bound}"
             )
         else:
-            cause = f"λ is not under the last eigenvalue, but at m = {size:g} it is {tuning.regularization(size):g}"
+            cause = f"λ is not under the last eigenvalue, but λ({size:g}) is {tuning.regularization(size):g}"
         remedy = (
             "Raise 'points' (under 'audit', for its regimes), or choose a faster decay or smaller sizes."
             if available == settings.points

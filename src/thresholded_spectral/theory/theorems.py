@@ -167,7 +167,7 @@ class GeneralTheorem(Theorem):
 
 
 def limiting_exponent(alpha: float | None, r: float, qualification: float) -> float:
-    """The estimator's exponent in the diagonal model, up to logarithms. No `alpha` means exponential decay."""
+    """The exponent in the diagonal model, up to logarithms. No `alpha` means exponential decay."""
     if alpha is None:
         return min((2 * r + 1) / 4, 0.5)
     s = polynomial_regularization_exponent(alpha, r)

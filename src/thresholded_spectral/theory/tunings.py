@@ -129,7 +129,7 @@ class Constant(ScaledTuning):
 
 
 class Sharp(Tuning):
-    """A stronger claim than the paper's: no logarithm, and the least constant that keeps every target sparse."""
+    """A stronger claim: no logarithm, and the least constant that keeps every target sparse."""
 
     name = SHARP
     sparse_from = CALIBRATION_SIZES[0]

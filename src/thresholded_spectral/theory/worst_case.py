@@ -71,7 +71,7 @@ class TargetSearch:
         return math.sqrt(price + self.counts @ (risks - price * energies))
 
     def parts(self, spectral_filter: Filter, regularization: float) -> tuple[float, float]:
-        """Two errors that some target has at least: the filter's bias, and the noise that the filter lets through.
+        """Two errors that some target has at least: the filter's bias, and the noise that it passes.
 
         The noise is that of as many leading coordinates as one unit of energy lifts over the cut.
         """

@@ -65,8 +65,8 @@ def _tradeoff(best: pd.DataFrame) -> str:
     def on(target: str) -> str:
         return (
             f"plain cut-off's error is {gains[target]['soft']:.2f} times the soft threshold's and "
-            f"{gains[target]['hard']:.2f} times the hard one's, with {supports[target]['cut-off']:.0f} features "
-            f"against {supports[target]['soft']:.0f} and {supports[target]['hard']:.0f}"
+            f"{gains[target]['hard']:.2f} times the hard one's, with {supports[target]['cut-off']:.0f} "
+            f"features against {supports[target]['soft']:.0f} and {supports[target]['hard']:.0f}"
         )
 
     return (
@@ -78,9 +78,9 @@ def _tradeoff(best: pd.DataFrame) -> str:
 def _explicit_bound(table: pd.DataFrame) -> str:
     last = table.groupby("regime").tail(1)
     return (
-        f"At the largest sizes (m = {span(last['m'])}), Theorem 4.1's explicit bound allows {span(last['ratio'])} "
-        f"times the worst error of the zero function, and {span(last['ratio_on_own_target'])} times its error on "
-        "the regimes' own targets."
+        f"At the largest sizes (m = {span(last['m'])}), Theorem 4.1's explicit bound allows "
+        f"{span(last['ratio'])} times the worst error of the zero function, and "
+        f"{span(last['ratio_on_own_target'])} times its error on the regimes' own targets."
     )
 
 

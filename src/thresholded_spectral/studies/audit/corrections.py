@@ -71,7 +71,7 @@ def _qualification(case: Schedule) -> Iterator[pd.DataFrame]:
 
 
 def _noise_parts(case: Schedule) -> dict[int, Floats]:
-    """At each size and for each sample: the noise's greatest projection beyond p(m), and Lemma 2.1's left sides."""
+    """For each size and sample: the noise's greatest projection beyond p(m), and Lemma 2.1's sides."""
     return {
         size: np.array(
             [
