@@ -45,13 +45,15 @@ def draw(canvas: Canvas, sheet: Sheet, tables: Tables) -> None:
             )
             right.plot(too_small["violation_share"], too_small["place"], ls="none", **style)
     right.axvline(tables["regimes"]["delta"].iloc[0], label="allowed share δ", **CLAIMED)
-    left.set(xlabel="exponent", xlim=(max(0, min(0.25, each["theta"].fillna(0).min()) - 0.05), 0.6))
+    left.set(xlabel="exponent", xlim=(max(0, min(0.25, each["theta"].fillna(0.25).min()) - 0.05), 0.6))
     right.set(xlabel="greatest share of fits not sparse", xlim=(0, 1.05))
     for axes, title in ((left, "Rates 0.01 and 0.05 over the limit"), (right, "A quarter of the threshold")):
         labels = [canvas.shortened(label) * canvas.begins_row(axes) for label in sheet.panels.values()]
         axes.set_yticks(list(places.values()), labels, parse_math=False)
         axes.set_ylim(len(places) - 0.5, -0.7)
         canvas.title(axes, title)
+    if each["theta"].isna().all():
+        canvas.notes(left, [("no rate is claimed", "black")], "upper left")
 
 
 FIGURE = Figure(

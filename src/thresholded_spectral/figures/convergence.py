@@ -44,14 +44,14 @@ def draw(canvas: Canvas, sheet: Sheet, tables: Tables) -> None:
                 anchor = (tested["worst_error_rms"] / tested["bound_shape"]).iloc[0]
                 axes.plot(tested["m"], anchor * tested["bound_shape"], label="claimed slope", **CLAIMED)
         theta = rates["theta"][rates["hypotheses"] != "own claim"].max()
+        canvas.logarithmic(axes)
         canvas.notes(
             axes, [*notes, *([] if math.isnan(theta) else [(f"θ = {theta:.3f}", "black")])], "lower left"
         )
-        canvas.logarithmic(axes)
     shown = tables["rates"][tables["rates"]["regime"].isin(sheet.panels)].drop_duplicates("regime")
     canvas.filter_key(shown["filter"], "markers: the worst target")
     canvas.key("predicted", color="0.3", linewidth=0.7)
-    canvas.key("the regime's own target", color="0.3", **FAINT)
+    canvas.key("own target", color="0.3", **FAINT)
 
 
 FIGURE = Figure(

@@ -26,7 +26,7 @@ def draw(canvas: Canvas, sheet: Sheet, tables: Tables) -> None:
     left.plot(rows["m"], rows["floor"], color="black", label="proved floor")
     touching = rows["bound_shape"] * rows["floor_over_bound"].min()
     left.plot(rows["m"], touching, label="printed bound, anchored", **CLAIMED)
-    left.set(xlabel=SIZE_LABEL, ylabel="least error of any repetition")
+    left.set(xlabel=SIZE_LABEL, ylabel="least error")
     right.plot(rows["m"], rows["floor_over_bound"], color="black")
     right.set(xlabel=SIZE_LABEL, ylabel="floor ÷ printed bound")
     for axes in (left, right):

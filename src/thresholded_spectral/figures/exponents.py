@@ -50,8 +50,8 @@ def draw(canvas: Canvas, sheet: Sheet, tables: Tables) -> None:
 FIGURE = Figure(
     title="The map of exponents",
     caption="The claimed exponent θ, the estimator's limit in the diagonal model, the minimax exponent, and "
-    "measured values. These are of the regime's own target. Faster parts of the error keep them a little "
-    "over their limit, even at the largest sizes.",
+    "measured values. These are of the regime's own target. Other parts of the error keep them a little "
+    "apart from their limit, even at the largest sizes.",
     tables=("exponents",),
     sheets=sheets,
     draw=draw,

@@ -28,9 +28,9 @@ def draw(canvas: Canvas, sheet: Sheet, tables: Tables) -> None:
         if rows.empty:
             canvas.leave_blank(axes, "no far curve")
             continue
-        canvas.notes(axes, [] if rows["settled"].all() else [("not settled", "black")], "lower left")
         canvas.logarithmic(axes, least_span=100)
         axes.set_xticks([1e60, 1e80, 1e100])
+        canvas.notes(axes, [] if rows["settled"].all() else [("not settled", "black")], "lower left")
 
 
 FIGURE = Figure(

@@ -11,7 +11,7 @@ from thresholded_spectral.figures.base.panels import (
     claim_sheets,
     where,
 )
-from thresholded_spectral.figures.base.sheet import Figure, Sheet, Tables
+from thresholded_spectral.figures.base.sheet import Figure, Sheet, Tables, file_stem
 
 if TYPE_CHECKING:
     from thresholded_spectral.config.request import Request
@@ -21,9 +21,13 @@ MAX_LABELS = 6
 
 
 def sheets(request: Request) -> list[Sheet]:
-    """Under `sharp` if it runs: a logarithm in the bound would lower the claimed slope."""
+    """One for `sharp`, or else the first built-in tuning, and one for each own claim."""
     tunings = dict.fromkeys(sheet.subject for sheet in claim_sheets("")(request))
-    return [Sheet("headline", subject=SHARP if SHARP in tunings else each) for each in list(tunings)[:1]]
+    built_in = [name for name in tunings if any(name in regime.tunings for regime in request.regimes)]
+    main = [Sheet("headline", subject=SHARP if SHARP in built_in else name) for name in built_in[:1]]
+    return main + [
+        Sheet(f"headline-{file_stem(name)}", subject=name) for name in tunings if name not in built_in
+    ]
 
 
 def draw(canvas: Canvas, sheet: Sheet, tables: Tables) -> None:

@@ -45,20 +45,20 @@ def draw(canvas: Canvas, sheet: Sheet, tables: Tables) -> None:
                 )
             elif rate.worst_support_exponent > 1e-9:
                 own = (
-                    f" (p: {rate.support_exponent_bound:.3f})"
+                    f" vs {rate.support_exponent_bound:.3f}"
                     if is_own and rate.support_exponent_bound > 0
                     else ""
                 )
                 notes.append((f"{rate.tuning}: {rate.worst_support_exponent:.3f}{own}", style["color"]))
         claimed = rates["support_exponent_bound"][rates["hypotheses"] != "own claim"].max()
+        canvas.logarithmic(axes, y=False)
+        canvas.counts(axes, linear=is_linear)
         canvas.notes(
             axes, [*([(f"p(m): {claimed:.3f}", "black")] if claimed > 0 else []), *notes], "upper left"
         )
-        canvas.logarithmic(axes, y=False)
-        canvas.counts(axes, linear=is_linear, headroom=1.35)
     shown = tables["rates"][tables["rates"]["regime"].isin(sheet.panels)].drop_duplicates("regime")
     canvas.filter_key(shown["filter"], "markers: the worst target")
-    canvas.key("the regime's own target", color="0.3", **FAINT)
+    canvas.key("own target", color="0.3", **FAINT)
 
 
 FIGURE = Figure(

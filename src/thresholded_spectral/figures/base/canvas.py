@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import matplotlib as mpl
+import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
@@ -87,7 +88,8 @@ class Canvas:
             aspect = min(aspect, 0.5 if aspect < 1 else 0.7)
         rows = math.ceil(count / columns)
         self._panel_width = self.width / columns
-        self.figure.set_figheight(rows * min(max(self._panel_width, 2) * aspect, height) + 0.4)
+        self._panel_height = min(max(self._panel_width, 2) * aspect, height)
+        self.figure.set_figheight(rows * self._panel_height + 0.4)
         grid = self.figure.add_gridspec(rows, columns)
         return [self.figure.add_subplot(grid[divmod(place, columns)]) for place in range(count)]
 
@@ -101,7 +103,10 @@ class Canvas:
             self.figure.suptitle(textwrap.fill(text, int(self.width * 14)), parse_math=False)
 
     def notes(self, axes: Axes, lines: Sequence[tuple[str, str]], corner: str) -> None:
-        """Lines of text with their colours, in the upper left or the lower left corner of a panel."""
+        """Lines of text with their colours, in the upper left or the lower left corner of a panel.
+
+        Call it last: it extends the y axis until no line runs through the text.
+        """
         is_upper = corner.startswith("upper")
         for place, (text, colour) in enumerate(lines):
             offset = (4, -8 * (place + 1) if is_upper else 4 + 8 * (len(lines) - place - 1))
@@ -114,6 +119,10 @@ class Canvas:
                 parse_math=False,
             )
             note.set(color=colour, size=FONT_SIZE - 1.5, in_layout=False)
+            # The text's reach as shares of the panel, whose labels take about half an inch each way.
+            width = (0.1 + 0.052 * len(text)) / (self._panel_width - 0.55)
+            height = (abs(offset[1]) + (3 if is_upper else 9)) / 72 / (self._panel_height - 0.5)
+            _clear_corner(axes, width, min(height, 0.6), is_upper)
 
     def leave_blank(self, axes: Axes, reason: str) -> None:
         axes.set(xticks=[], yticks=[])
@@ -156,16 +165,16 @@ class Canvas:
                 _label_decades(axis, ticks=6 if self._panel_width > 2 or axis is axes.yaxis else 4)
 
     @staticmethod
-    def counts(axes: Axes, linear: bool = False, headroom: float = 1.05) -> None:
+    def counts(axes: Axes, linear: bool = False) -> None:
         """A y axis for whole numbers from 0: linear, or logarithmic above 1."""
         top = max(axes.dataLim.ymax, 10)
         if not linear:
             axes.set_yscale("symlog", linthresh=1, linscale=0.4)
             axes.yaxis.set_major_formatter("{x:,.0f}")
             axes.yaxis.set_minor_locator(NullLocator())
-            axes.set_ylim(-0.3, top ** min(headroom, 1.1) * 1.5)
+            axes.set_ylim(-0.3, 1.5 * top)
         else:
-            axes.set_ylim(-0.04 * top, headroom * top)
+            axes.set_ylim(-0.04 * top, 1.05 * top)
             axes.yaxis.set_major_locator(MaxNLocator(5, integer=True, steps=[1, 2, 5, 10]))
 
     @staticmethod
@@ -202,6 +211,22 @@ class Canvas:
             )
             rows = math.ceil(len(unique) / columns) + bool(self._legend_title)
             self.figure.set_figheight(self.figure.get_figheight() + 0.15 * rows)
+
+
+def _clear_corner(axes: Axes, width: float, height: float, is_upper: bool) -> None:
+    """Extend the y axis until the lines keep out of a corner of this width and height."""
+    axes.set(xlim=axes.get_xlim(), ylim=axes.get_ylim())
+    to_panel = axes.transScale + axes.transLimits
+    gaps = [1.0]
+    for line in axes.lines:
+        x, y = to_panel.transform(line.get_xydata()).T
+        if len(x) and x[0] < width:
+            heights = np.append(y[x < width], np.interp(width, x, y))
+            gaps += list(1 - heights if is_upper else heights)
+    if (gap := np.nanmin(gaps)) < height:
+        extra = (height - gap) / (1 - height)
+        ends = to_panel.inverted().transform([(0, 0), (0, 1 + extra)] if is_upper else [(0, -extra), (0, 1)])
+        axes.set_ylim(*ends[:, 1])
 
 
 def _label_decades(axis: Axis, ticks: int) -> None:
