@@ -35,7 +35,7 @@ lowest:
 	$(PYTHON) -m venv --clear .venv/lowest
 	.venv/lowest/bin/python -m pip install --quiet uv
 	.venv/lowest/bin/uv pip install --quiet --python .venv/lowest/bin/python --resolution lowest-direct \
-		--editable ".[dev]"
+		--editable ".[test]"
 	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 .venv/lowest/bin/pytest --numprocesses auto --dist worksteal $(ARGS)
 
 # An environment holds absolute paths, so it is made again when the clone moves, as when the pins change.

@@ -8,7 +8,7 @@ import pytest
 from support import ROOT, experiment, schedule_for
 
 from thresholded_spectral.analysis.evidence import predicted_evidence
-from thresholded_spectral.analysis.findings import findings
+from thresholded_spectral.analysis.findings import answer, findings
 from thresholded_spectral.analysis.storage import read_table
 from thresholded_spectral.analysis.verdicts import greatest_passing_step, rate_verdict
 from thresholded_spectral.errors import InputError
@@ -97,3 +97,16 @@ def test_the_default_run_catches_every_control_and_follows_its_prediction():
 def test_filters_that_coincide_count_once():
     found = findings(reference("rates"), reference("curves"))
     assert [text[:12] for heading, text in found if "Theorem 1.7" in heading] == ["Of 3 results"] * 2
+
+
+def test_a_control_is_not_caught_by_a_test_that_passes_nothing():
+    controls = experiment(filters="landweber", tunings="sharp", repetitions=5, sizes=[1e4, 1e5])["controls"]
+    assert not controls.dropna(subset="claimed_exponent")["caught"].any()
+
+
+def test_the_answer_names_the_filter_that_failed():
+    tables = experiment(
+        r=2, filters="iterated_tikhonov", tunings="sharp", repetitions=5, sizes={"from": 1e12}
+    )
+    (sentence,) = answer(tables["rates"], tables["controls"])
+    assert "Tikhonov (order 2)" in sentence

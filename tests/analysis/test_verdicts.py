@@ -11,6 +11,7 @@ from thresholded_spectral.analysis.verdicts import sparsity_verdict
 TOP = {"from": 1e11, "to": 1e18}
 GENERAL = {"decay": "general", "eigenvalues": "exp(-sqrt(i))"}
 SLOW = {"name": "slow", "regularization": "m**-0.1", "rate": "m**-0.4"}
+IMPOSSIBLE = {"name": "fast", "regularization": "1e5 * m**-0.8", "rate": "m**-0.7"}
 CASES = [
     ({"sizes": TOP}, "consistent", "within_bound"),
     ({"sizes": TOP, "beta": 2, "tunings": "paper"}, "consistent", "within_bound"),
@@ -26,6 +27,11 @@ CASES = [
     ({"sizes": TOP, "tunings": SLOW | {"rate": "m**-0.1 + 1e12 * m**-0.6"}}, "inconclusive", "far_holds"),
     ({"sizes": TOP, "eigenvalues": "i**-3"}, "consistent", "no_far_curve"),
     ({"sizes": TOP, "tunings": SLOW, **GENERAL}, "contradicted", "no_far_curve"),
+    (
+        {"sizes": {"to": 1e12}, "points": 512, "tunings": IMPOSSIBLE, **GENERAL},
+        "inconclusive",
+        "floor_refutes",
+    ),
     ({"sizes": {"to": 1e6}, "tunings": "paper"}, "vacuous", "always_zero"),
     ({"sizes": TOP, "tunings": "unthresholded"}, "not applicable", "no_rate_claimed"),
     ({"sizes": TOP, **GENERAL}, "not applicable", "no_rate_claimed"),

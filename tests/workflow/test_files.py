@@ -1,5 +1,6 @@
 """A run never loses or mixes a user's files."""
 
+import contextlib
 import json
 import shutil
 
@@ -8,6 +9,8 @@ import pytest
 from support import EXPONENTIAL, POLYNOMIAL, ROOT
 
 from thresholded_spectral.commands.folder import OutputFolder
+from thresholded_spectral.commands.work_tables import read_work_table
+from thresholded_spectral.errors import InputError
 
 SMALL = {"audit": False, "repetitions": 3, "sizes": [1e3, 1e6], "filters": "cutoff", "regimes": POLYNOMIAL}
 SMALL |= {"tunings": "paper", "figures": {"formats": "png"}}
@@ -60,6 +63,24 @@ def test_without_work_files_old_outputs_still_go_and_other_files_stay(clone):
     assert "Figures" not in output
     assert not (results / "report.html").exists()
     assert [path.name for path in (results / "figures").iterdir()] == ["notes.txt"]
+
+
+def test_the_closing_table_is_never_that_of_other_settings(clone):
+    clone.configure(**SMALL)
+    assert "vacuous" in clone.command("run", "tables")
+    output = clone.command("run", "tables", "--until", "fit", "--config", "seed=1")
+    assert "] fit" in output
+    assert "vacuous" not in output
+
+
+def test_damage_anywhere_in_a_work_file_is_named(tmp_path):
+    path, values = tmp_path / "fit.npz", np.arange(300.0)
+    np.savez_compressed(path, error=values)
+    whole = path.read_bytes()
+    for place in range(0, len(whole), 7):
+        path.write_bytes(whole[:place] + bytes(16) + whole[place + 16 :])
+        with contextlib.suppress(InputError):
+            assert np.array_equal(read_work_table(path)["error"], values)
 
 
 def test_damage_is_mended_or_named(clone):
@@ -151,6 +172,7 @@ def test_jobs_that_read_the_snakefile_again_finish_what_was_asked_for(clone):
 def test_only_a_reference_is_replaced_by_one(clone):
     clone.configure(**SMALL)
     clone.snakemake("tables", "--config", "results=other")
+    shutil.copytree(clone.folder / "other", clone.folder / "mine-saved", ignore=shutil.ignore_patterns(".*"))
     (clone.folder / "mine").mkdir()
     (clone.folder / "mine/rates.csv").write_text("mine")
     shutil.copytree(ROOT / "results/reference", clone.folder / "results/reference")
@@ -158,6 +180,8 @@ def test_only_a_reference_is_replaced_by_one(clone):
     before = {path: path.read_bytes() for path in clone.folder.glob("[mor]*/**/*.csv")}
     for arguments, words in [
         (["--reference", "other"], "is an output folder"),
+        (["--reference", "mine-saved"], "is an output folder"),
+        (["--reference", "new", "--dry-run"], "made no tables"),
         (["--reference", "mine"], "rates.csv is not part of a reference"),
         (["--configfile", "mine.yaml"], "Name a folder for this one"),
     ]:

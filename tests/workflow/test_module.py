@@ -32,6 +32,7 @@ def test_it_runs_the_importer_s_config_and_leaves_nothing_stale(importer):
     assert set(importer.table("rates")["regime"]) == {"poly"}
     assert not [*importer.folder.glob("results/figures/*"), *importer.folder.glob("results/*.html")]
 
+    assert "in quotes" in importer.snakemake("--config", "results=2024_01", status=1)
     configure(importer, regmes=[POLYNOMIAL])
     assert "Did you mean 'regimes'" in importer.snakemake(status=1)
 

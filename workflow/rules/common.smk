@@ -91,6 +91,7 @@ def write_stamps():
         STAMPS[name] = {
             role: str(each) if path in outdated else ancient(each) for role, each in inputs.items()
         }
+    return stamps
 
 
 def within(path):

@@ -24,7 +24,7 @@ JUST_OVER, WELL_OVER, ABSURD, SMALL_CONSTANT = "limit + 0.01", "limit + 0.05", "
 
 
 def control_rows(schedule: Schedule, series: Series, evidence: Evidence) -> Iterator[dict[str, Any]]:
-    """A control is `caught` if it is `contradicted`. One within the rule's slack must only not pass."""
+    """A control is `caught` if `contradicted`. One within the rule's slack need only fail where θ passes."""
     settings, theta = schedule.settings, series.run.tuning.theta
     has_limit = settings.theorem in ("1.5", "1.7") and schedule.regime.decay.holds and settings.noise > 0
     limit = limiting_exponent(settings.alpha, settings.r, math.inf) if has_limit else math.nan
@@ -35,10 +35,15 @@ def control_rows(schedule: Schedule, series: Series, evidence: Evidence) -> Iter
         "exponent_limit": limit,
         "exponent_minimax": minimax_exponent(settings.alpha, settings.r) if has_limit else math.nan,
     }
+    on_theta = rate_verdict(evidence).word
     for control, claimed in ((JUST_OVER, limit + 0.01), (WELL_OVER, limit + 0.05), (ABSURD, 5.0)):
         if not math.isnan(claimed - theta):
             word = rate_verdict(evidence.for_exponent_raised_by(claimed - theta)).word
-            caught = word != CONSISTENT if control == JUST_OVER else word == CONTRADICTED
+            caught = (
+                (on_theta == CONSISTENT and word != CONSISTENT)
+                if control == JUST_OVER
+                else word == CONTRADICTED
+            )
             yield shared | {
                 "control": control,
                 "claimed_exponent": claimed,

@@ -47,12 +47,17 @@ def answer(rates: pd.DataFrame, controls: pd.DataFrame) -> list[str]:
             )
     broken = rates[(rates["hypotheses"] == AS_PRINTED) & (rates["rate_verdict"] == CONTRADICTED)]
     if len(broken):
+        names = (
+            "ridge regression (Tikhonov)" if name == "tikhonov" else get_filter(name).label
+            for name in broken["filter"]
+        )
         sentences.append(
-            "Ridge regression (Tikhonov's filter) is the exception: on smooth targets it is too slow."
+            f"On smooth targets the error falls too slowly with {listing(names)}, which the paper admits."
         )
     own = rates[(rates["hypotheses"] == OWN_CLAIM) & (rates["rate_verdict"] != NOT_APPLICABLE)]
     for name, runs in own.groupby("tuning", sort=False):
-        sentences.append(f"The rate claimed by “{name}” is {listing(runs['rate_verdict'])}.")
+        tally = listing(f"{word} in {count}" for word, count in runs["rate_verdict"].value_counts().items())
+        sentences.append(f"The rate claimed by “{name}” is {tally} of {len(runs)}.")
     if len(controls):
         caught = controls["caught"].sum()
         sentences.append(

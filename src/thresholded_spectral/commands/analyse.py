@@ -6,7 +6,7 @@ from pathlib import Path
 import pandas as pd
 
 from thresholded_spectral.analysis.storage import joined, write_table
-from thresholded_spectral.commands.files import work_arrays
+from thresholded_spectral.commands.files import read_arrays
 from thresholded_spectral.commands.regimes import load_schedules
 from thresholded_spectral.commands.runner import Output, main
 from thresholded_spectral.commands.work_tables import read_work_table
@@ -34,9 +34,8 @@ def analyse(
 
     fits_of = defaultdict(list)
     for path in fits:
-        with work_arrays(path) as columns:
-            for name in columns.get("regime", [])[:1]:
-                fits_of[name].append(path)
+        for name in read_arrays(path)["regime"][:1]:
+            fits_of[name].append(path)
     parts = []
     # Regime by regime, since all the repetitions together may not fit in memory.
     with repetitions.open("w", encoding="utf-8", newline="") as file:

@@ -12,13 +12,15 @@ from thresholded_spectral.analysis.regression import Comparison, compare
 from thresholded_spectral.analysis.storage import Tables, read_table
 from thresholded_spectral.analysis.wording import plain_table
 from thresholded_spectral.commands.folder import OutputFolder
-from thresholded_spectral.commands.migration import outputs_of_first_release, read_provenance
-from thresholded_spectral.commands.run import run_briefly, snakemake_command
+from thresholded_spectral.commands.migration import read_provenance
+from thresholded_spectral.commands.run import run
 from thresholded_spectral.config.model import REFERENCE, Config
 from thresholded_spectral.config.reader import load_config, parse_overrides
 from thresholded_spectral.errors import InputError
 
 STORED_FILES = ("curves.csv", "rates.csv", "regimes.csv", "controls.csv", "provenance.json")
+# Files that tell an output folder, or a copy of one, from a reference.
+NOT_STORED = ("repetitions.csv", "summary.txt", "report.html", "work")
 MOVES_SHOWN = 4
 RENEWAL = "`thresholded-spectral check --update`, with the same --configfile and --reference"
 
@@ -44,9 +46,10 @@ def check(
     stored = None if update else _read_reference(reference)
     with tempfile.TemporaryDirectory() as temporary:
         settings = [*overrides, f"results={json.dumps(temporary)}", "audit=false", "datasets=[]"]
-        command = snakemake_command(config_files, settings, ["tables", *arguments, "--no-hooks"])
-        if status := run_briefly(command)[0]:
+        if status := run(config_files, settings, ["tables", *arguments, "--no-hooks"]):
             return status
+        if not all(Path(temporary, name).exists() for name in STORED_FILES):
+            raise InputError(f"Snakemake made no tables. Leave out {' '.join(arguments)}.")
         if stored is None:
             reference.mkdir(parents=True, exist_ok=True)
             for name in STORED_FILES:
@@ -83,8 +86,10 @@ def _refuse_others_files(reference: Path, config: Config) -> None:
     """Only a reference may be replaced by one."""
     folder = OutputFolder(reference)
     is_output = reference.resolve() == Path(config.results).resolve()
-    if is_output or folder.records.exists() or outputs_of_first_release(reference):
-        raise InputError(f"{reference} is an output folder, which runs overwrite. Name another --reference.")
+    if is_output or folder.records.exists() or any((reference / name).exists() for name in NOT_STORED):
+        raise InputError(
+            f"{reference} is an output folder, whose files would be lost. Name another --reference."
+        )
     if any(part.is_file() for part in (reference, *reference.parents)):
         raise InputError(f"{reference} is a file, or lies in one. Name a folder with --reference.")
     inputs = {path.resolve() for path in config.input_files}

@@ -3,8 +3,8 @@
 import json
 import os
 import shutil
-from collections.abc import Iterator
-from contextlib import contextmanager
+import zlib
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 from zipfile import BadZipFile
@@ -38,13 +38,13 @@ def write_json(value: Any, path: Path) -> Path:
     return path
 
 
-@contextmanager
-def work_arrays(path: Path) -> Iterator[Any]:
-    """The named arrays of a work file. Its format has checksums, so damage shows when they are read."""
+def read_arrays(path: Path, *names: str) -> dict[str, Any]:
+    """Those of the named arrays that a work file has, or all. Its format has checksums, so damage shows."""
     import numpy as np
 
-    try:
-        with path.open("rb") as file, np.lib.npyio.NpzFile(file) as arrays:
-            yield arrays
-    except BadZipFile:
-        raise InputError(f"{path} is damaged. Delete it, and run again to make it anew.") from None
+    with path.open("rb") as file, suppress(BadZipFile, zlib.error, EOFError, OSError, ValueError):
+        stored = np.lib.npyio.NpzFile(file)
+        arrays = {name: stored[name] for name in names or stored.files if name in stored}
+        if stored.files and all(isinstance(each, np.ndarray) for each in arrays.values()):
+            return arrays
+    raise InputError(f"{path} is damaged. Delete it, and run again to make it anew.")

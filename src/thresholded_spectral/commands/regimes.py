@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from thresholded_spectral.commands.files import read_json, work_arrays
+from thresholded_spectral.commands.files import read_arrays, read_json
 from thresholded_spectral.config.regimes import RegimeSettings
 from thresholded_spectral.model.eigensystem import DenseSystem
 from thresholded_spectral.model.regime import RegimeModel
@@ -15,9 +15,8 @@ from thresholded_spectral.theory.schedule import Schedule
 def load_schedule(values: dict[str, Any], eigensystems: Iterable[Path] = ()) -> Schedule:
     system = None
     for path in eigensystems:
-        with work_arrays(path) as arrays:
-            if json.loads(arrays["settings"].item()).items() <= values.items():
-                system = DenseSystem(arrays["eigenvalues"], arrays["functions"])
+        if json.loads(read_arrays(path, "settings")["settings"].item()).items() <= values.items():
+            system = DenseSystem(**read_arrays(path, "eigenvalues", "functions"))
     return Schedule(RegimeModel(RegimeSettings.model_validate(values), system))
 
 

@@ -4,10 +4,10 @@ import re
 import shutil
 import subprocess
 import sys
+import tempfile
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from thresholded_spectral.commands.start import closing_message
 from thresholded_spectral.config.reader import DEFAULT_FILE, bundled, load_config, parse_overrides
 from thresholded_spectral.errors import InputError
 
@@ -24,36 +24,25 @@ ROUTINE_LINE = re.compile(
 
 
 def run(config_files: Sequence[str], overrides: Sequence[str], arguments: Sequence[str]) -> int:
-    """Run the workflow, and end with the table of verdicts. `arguments` go to Snakemake."""
+    """`arguments` go to Snakemake, and come last to win."""
     # Snakemake reads the files too, but would answer a broken one with a traceback.
-    config = load_config(config_files, parse_overrides(overrides))
-    if any(map(ASKS_FOR_DETAIL.fullmatch, arguments)):
-        return subprocess.call(snakemake_command(config_files, overrides, arguments))
-    # Without Snakemake's hook, whose table would overtake the last lines of progress.
-    status, jobs = run_briefly(snakemake_command(config_files, overrides, [*arguments, "--no-hooks"]))
-    if jobs and not status:
-        print(closing_message(Path(config.results)))
-    return status
-
-
-def snakemake_command(
-    config_files: Sequence[str], overrides: Sequence[str], arguments: Sequence[str]
-) -> list[str]:
-    """`arguments` come last, to win."""
+    load_config(config_files, parse_overrides(overrides))
     command = [sys.executable, "-m", "snakemake", "--snakefile", str(bundled(Path("workflow/Snakefile")))]
     command += ["--configfiles", *config_files] if config_files else []
     command += ["--config", *overrides] if overrides else []
-    return [*command, *DEFAULTS, *arguments]
-
-
-def run_briefly(command: Sequence[str]) -> tuple[int, int]:
-    """Snakemake's exit status, and the number of jobs that finished."""
-    jobs = 0
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, errors="replace") as process:
-        for line in condensed(process.stderr or ()):
-            print(line, file=sys.stderr, flush=True)
-            jobs += line.startswith("[")
-    return process.returncode, jobs
+    command += [*DEFAULTS, *arguments]
+    if any(map(ASKS_FOR_DETAIL.fullmatch, arguments)):
+        return subprocess.call(command)
+    # The closing table, or a job's error, waits for the last line of progress.
+    with tempfile.TemporaryFile("w+", errors="replace") as output:
+        with subprocess.Popen(
+            command, stdout=output, stderr=subprocess.PIPE, text=True, errors="replace"
+        ) as process:
+            for line in condensed(process.stderr or ()):
+                print(line, file=sys.stderr, flush=True)
+        output.seek(0)
+        shutil.copyfileobj(output, sys.stdout)
+    return process.returncode
 
 
 def condensed(log: Iterable[str]) -> Iterator[str]:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from thresholded_spectral.commands.files import read_json, work_arrays
+from thresholded_spectral.commands.files import read_arrays, read_json
 from thresholded_spectral.commands.runner import Output, main
 
 
@@ -38,11 +38,8 @@ def fit(
     from thresholded_spectral.simulation.repetitions import fit_repetitions
 
     schedule = load_schedule(read_json(settings), eigensystems)
-    with work_arrays(draws) as arrays:
-        by_size = ((size, arrays[str(size)]) for size in schedule.sizes if str(size) in arrays)
-        np.savez_compressed(
-            fits, allow_pickle=False, **fit_repetitions(schedule, range(first, stop), by_size)
-        )
+    by_size = ((size, drawn) for size in schedule.sizes for drawn in read_arrays(draws, str(size)).values())
+    np.savez_compressed(fits, allow_pickle=False, **fit_repetitions(schedule, range(first, stop), by_size))
 
 
 if __name__ == "__main__":

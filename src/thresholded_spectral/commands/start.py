@@ -84,7 +84,8 @@ def _write_stamps(folder: OutputFolder, stamps: Mapping[str, Path]) -> set[Path]
     return outdated
 
 
-def closing_message(folder: Path) -> str:
+def closing_message(folder: Path, stamps: Mapping[str, Path]) -> str:
+    """The verdicts, and where to find the outputs that are of this run's settings."""
     places = {
         "Verdicts in full": "rates.csv",
         "Data sets": "datasets.csv",
@@ -92,7 +93,8 @@ def closing_message(folder: Path) -> str:
         "Figures": "figures",
         "Report": "report.html",
     }
-    made = {name.partition("/")[0] for name in OutputFolder(folder).made()}
+    intact = OutputFolder(folder).intact()
+    made = {name.partition("/")[0] for name, stamp in stamps.items() if intact.get(name) == stamp.stem}
     lines = [(folder / "summary.txt").read_text(encoding="utf-8")] if "summary.txt" in made else []
     lines += [f"{label}: {folder / name}" for label, name in places.items() if name in made]
     return "\n".join(["", *lines, ""])

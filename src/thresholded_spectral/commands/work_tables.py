@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from thresholded_spectral.commands.files import work_arrays
+from thresholded_spectral.commands.files import read_arrays
 
 
 def write_work_table(table: pd.DataFrame, path: Path) -> None:
@@ -13,5 +13,4 @@ def write_work_table(table: pd.DataFrame, path: Path) -> None:
 
 
 def read_work_table(path: Path) -> pd.DataFrame:
-    with work_arrays(path) as columns:
-        return pd.DataFrame(dict(columns))
+    return pd.DataFrame(read_arrays(path))

@@ -50,6 +50,10 @@ def imported_config(values: Mapping[str, Any]) -> Config:
     A key that is nearly one of ours is taken for a slip, and refused.
     """
     ours = {key: value for key, value in values.items() if get_close_matches(str(key), KEYS, cutoff=0.8)}
+    if not isinstance(ours.get("results", ""), str):
+        raise InputError(
+            f"key 'results': Snakemake has read it as {ours['results']}. Put the name in quotes."
+        )
     return validate(_merged(_read(bundled(DEFAULT_FILE)), ours))
 
 

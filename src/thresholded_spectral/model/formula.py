@@ -67,9 +67,16 @@ def _in_floats(formula: str) -> str:
                 node.value = float(whole)
             case ast.BinOp(op=ast.Add() | ast.Sub() | ast.Mult()):
                 node.left = ast.BinOp(ast.Constant(1.0), ast.Mult(), node.left)
-            case ast.Call(
-                func=ast.Name(id="where"), args=[ast.BinOp(op=ast.Add() | ast.Sub() | ast.Mult()), *_]
-            ):
-                # Such a condition is now a number.
-                node.args[0] = ast.Compare(node.args[0], [ast.NotEq()], [ast.Constant(0.0)])
+            # Where such a sum or product stands for a condition, it is turned back into one.
+            case ast.Call(func=ast.Name(id="where"), args=[condition, *_]):
+                node.args[0] = _as_condition(condition)
+            case ast.BinOp(op=ast.BitAnd() | ast.BitOr() | ast.BitXor()):
+                node.left, node.right = _as_condition(node.left), _as_condition(node.right)
+            case ast.UnaryOp(op=ast.Invert()):
+                node.operand = _as_condition(node.operand)
     return ast.unparse(tree)
+
+
+def _as_condition(node: ast.expr) -> ast.expr:
+    is_number = isinstance(node, ast.BinOp) and isinstance(node.op, ast.Add | ast.Sub | ast.Mult)
+    return ast.Compare(node, [ast.NotEq()], [ast.Constant(0.0)]) if is_number else node

@@ -79,7 +79,11 @@ def fit_regimes(
 
 
 def _stacked(parts: list[Columns]) -> Columns:
-    return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]} if parts else {}
+    return (
+        {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+        if parts
+        else {"regime": np.array([])}
+    )
 
 
 def _fit_size(

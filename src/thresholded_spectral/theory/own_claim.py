@@ -73,12 +73,17 @@ class OwnClaim(Tuning):
         return True
 
     def floor_refutes(self, spectral_filter: Filter) -> bool:
+        """With noise there is a second floor: no estimator finds even one coefficient faster than m^−½."""
         ends, residual = FAR_SIZES[[0, -1]].tolist(), spectral_filter.residual
-        if not (residual and all(map(self.is_defined, ends))):
+        if not all(map(self.is_defined, ends)):
             return False
-        first = self.regime.eigenvalues[:1]
-        near, far = (residual(first, self.regularization(size))[0] / self.bound_shape(size) for size in ends)
-        return bool(far > 1.001 * near)
+        floors = [[self.regime.settings.noise / math.sqrt(size) for size in ends]]
+        if residual:
+            floors.append(
+                [residual(self.regime.eigenvalues[:1], self.regularization(size))[0] for size in ends]
+            )
+        near, far = (np.array(floors) / [self.bound_shape(size) for size in ends]).T
+        return bool((far > 1.001 * near).any())
 
     def _values(self, size: float) -> dict[str, float]:
         if size not in self._known:

@@ -45,7 +45,7 @@ class Reason(Enum):
     FAR_HOLDS = "The far curve keeps to the bound, so these sizes may be too small."
     FAR_UNSETTLED = "The far curve has not settled, so it can neither confirm nor refute the bound."
     NO_FAR_CURVE = "There is no far curve, so the measurement alone decides."
-    FLOOR_REFUTES = "The filter's proved floor refutes the bound, but these curves do not show it."
+    FLOOR_REFUTES = "A proved floor on the error refutes the bound, but these curves do not show it."
     WITHIN_BOUND = "The worst error keeps to the bound."
     # Sparsity.
     NO_SPARSITY_CLAIMED = "No sparsity is claimed."
