@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from estimators.oracle import gaussian, rms, smooth_problem
 from numpy.testing import assert_allclose
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, csr_matrix
 from sklearn.linear_model import LinearRegression, Ridge
 
 from thresholded_spectral import ThresholdedSpectralRegressor as Regressor
@@ -23,7 +23,7 @@ def test_a_nearly_constant_kernel_is_not_cut_to_its_constant(scales, switch):
     X = np.column_stack(
         [random.normal(size=(1100, len(scales))) * scales, switch * random.integers(0, 2, 1100)]
     )
-    assert distance_from_exact(X, X[:, 0]) < 0.005
+    assert distance_from_exact(X, X[:, 0], gamma=1 / X.shape[1]) < 0.005
 
 
 @pytest.mark.parametrize("regularization", [1e-4, 1e-6, 1e-8])
@@ -56,6 +56,40 @@ def test_a_linear_fit_needs_no_standardising(offset, spread):
     for model in (RegressorCV("linear"), Regressor("linear", regularization=1e-6, threshold=0)):
         assert rms(model.fit(X, y).predict(X) - expected) < 0.02
         assert_allclose(model.predict(csr_array(X)), model.predict(X))
+        assert rms(model.fit(csr_array(X), y).predict(csr_array(X)) - expected) < 0.02
+
+
+@pytest.mark.parametrize("sparse", [csr_array, csr_matrix])
+@pytest.mark.parametrize(("kernel", "share"), [("rbf", 1), ("rbf", 0.3), ("linear", 1)])
+@pytest.mark.parametrize("offset", [1e7, 1.7e9])
+def test_sparse_rows_far_from_zero_give_the_dense_fit(offset, kernel, share, sparse):
+    X, y, _ = smooth_problem(200)
+    X[:, 0] = (X[:, 0] + offset) * (np.arange(200) < share * 200)
+    X[X[:, 1] < 1, 1] = 0
+    model = Regressor(kernel, gamma=0.5 if kernel == "rbf" else None)
+    expected = model.fit(X, y).predict(X)
+    assert_allclose(model.predict(sparse(X)), expected, atol=1e-6)
+    assert_allclose(model.fit(sparse(X), y).predict(sparse(X)), expected, atol=1e-6)
+    assert_allclose(model.predict(X), expected, atol=1e-6)
+    assert csr_array(model.X_fit_).nnz <= np.count_nonzero(X)
+
+
+@pytest.mark.parametrize("estimator", [Regressor, RegressorCV])
+@pytest.mark.parametrize("unit", [1e-6, 100])
+def test_default_fit_does_not_depend_on_the_unit_of_x(unit, estimator):
+    X, y, new = smooth_problem(100)
+    expected = estimator().fit(X, y).predict(new)
+    assert_allclose(estimator().fit(unit * X, y).predict(unit * new), expected, atol=1e-6)
+
+
+def test_default_gamma_is_one_over_the_weighted_variances():
+    X, y, _ = smooth_problem(50)
+    counts = np.arange(50) % 3
+    expected = 1 / np.repeat(X, counts, axis=0).var(axis=0).sum()
+    for rows in (X, csr_array(X)):
+        assert Regressor().fit(rows, y, counts).gamma_ == pytest.approx(expected)
+    assert Regressor().fit((X - X.mean(axis=0)) / X.std(axis=0), y).gamma_ == 1 / 3
+    assert Regressor().fit(np.full((50, 2), 0.1), y).gamma_ == 1 / 2
 
 
 @pytest.mark.parametrize("second_target", [False, True])
@@ -78,6 +112,8 @@ def test_only_the_weights_ratios_matter_even_when_their_sum_overflows():
     [
         (lambda y: y * 1e160, "Rescale y"),
         (lambda y: y * 1e-170, "Rescale y"),
+        (lambda y: [None, *y[1:]], "y contains NaN"),
+        (lambda y: np.array([np.inf, *y[1:]], dtype=object), "y contains infinity"),
         (lambda y: csr_array(y[:, None]), "toarray"),
     ],
 )

@@ -17,7 +17,8 @@ from thresholded_spectral import ThresholdedSpectralRegressorCV as RegressorCV
 )
 def test_path_is_what_refitting_gives(cv, fit_intercept, solver):
     X, y, new = smooth_problem(48)
-    weights, shared = np.linspace(0.2, 2, 48), {"filter": "landweber", "fit_intercept": fit_intercept}
+    weights = np.linspace(0.2, 2, 48)
+    shared = {"gamma": 0.3, "filter": "landweber", "fit_intercept": fit_intercept}
     regularizations, thresholds = [0.1, 1e-3], [0.1, 0.01, 0]
     model = RegressorCV(
         regularizations=regularizations, thresholds=thresholds, cv=cv, solver=solver, **shared

@@ -38,6 +38,7 @@ def test_exact_solver_is_equation_6(name, rows, seed, regularization, threshold)
     X, y, new = smooth_problem(rows, seed=seed)
     weights, count = direct_weights(gaussian(X, X, 1 / 3), y, name, regularization, threshold)
     model = Regressor(filter=name, regularization=regularization, threshold=threshold, fit_intercept=False)
+    model.set_params(gamma=1 / 3)
     assert_allclose(model.fit(X, y).predict(new), gaussian(new, X, 1 / 3) @ weights, rtol=0, atol=1e-8)
     assert model.n_nonzero_ == np.count_nonzero(model.coef_) == count
 
@@ -46,7 +47,7 @@ def test_attributes_are_the_eigenvalues_and_the_lasso_on_the_empirical_features(
     X, y, _ = smooth_problem(30)
     eigenvalues, vectors = np.linalg.eigh(gaussian(X, X, 1 / 3) / 30)
     lasso = Lasso(0.02 / 2, fit_intercept=False, tol=1e-12).fit(vectors * np.sqrt(30 * eigenvalues), y)
-    model = Regressor(filter="inverse", threshold=0.02, fit_intercept=False).fit(X, y)
+    model = Regressor(gamma=1 / 3, filter="inverse", threshold=0.02, fit_intercept=False).fit(X, y)
     assert_allclose(model.eigenvalues_, eigenvalues[::-1], atol=1e-14)
     assert_allclose(model.coef_, np.abs(lasso.coef_[::-1]), atol=1e-8)
     assert 0 < model.n_nonzero_ < 30
@@ -91,7 +92,7 @@ def test_intercept_is_equation_6_on_the_centred_kernel():
     centring = np.eye(50) - 1 / 50
     gram = centring @ gaussian(X, X, 1 / 3) @ centring
     weights, _ = direct_weights(gram, y - y.mean(), "cutoff", 1e-3, 0.01)
-    model = Regressor(filter="cutoff", threshold=0.01).fit(X, y)
+    model = Regressor(gamma=1 / 3, filter="cutoff", threshold=0.01).fit(X, y)
     assert_allclose(model.predict(X), gram @ weights + y.mean(), rtol=0, atol=1e-8)
 
 
@@ -101,10 +102,11 @@ def test_precomputed_and_sparse_input_give_the_dense_result(solver):
     model = Regressor(threshold=0.01, solver=solver)
     expected = model.fit(X, y).predict(new)
     assert_allclose(model.fit(csr_array(X), y).predict(csr_array(new)), expected, atol=1e-8)
-    gram = gaussian(X, X, 1 / 3)
+    gamma = 1 / X.var(axis=0).sum()
+    gram = gaussian(X, X, gamma)
     model.set_params(kernel="precomputed").fit(gram, y)
-    assert_allclose(model.predict(gaussian(new, X, 1 / 3)), expected, atol=1e-8)
-    assert_allclose(gram, gaussian(X, X, 1 / 3), rtol=0)
+    assert_allclose(model.predict(gaussian(new, X, gamma)), expected, atol=1e-8)
+    assert_allclose(gram, gaussian(X, X, gamma), rtol=0)
 
 
 @pytest.mark.parametrize("solver", SOLVERS)

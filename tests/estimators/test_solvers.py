@@ -15,7 +15,7 @@ from thresholded_spectral import ThresholdedSpectralRegressor as Regressor
 def test_exact_solver_stops_where_no_coefficient_can_survive(threshold, stops_early):
     X, y, new = smooth_problem(1200)
     weights, count = direct_weights(gaussian(X, X, 1 / 3), y, "tikhonov", 1e-3, threshold)
-    model = Regressor(threshold=threshold, fit_intercept=False, solver="exact").fit(X, y)
+    model = Regressor(gamma=1 / 3, threshold=threshold, fit_intercept=False, solver="exact").fit(X, y)
     assert_allclose(model.predict(new), gaussian(new, X, 1 / 3) @ weights, rtol=0, atol=1e-8)
     assert model.n_nonzero_ == count
     assert (len(model.eigenvalues_) < 300) == stops_early
@@ -51,7 +51,7 @@ def test_auto_solves_exactly_where_no_low_rank_will_do():
 
 def test_low_rank_fit_is_equation_6_for_the_nystrom_kernel_and_reports_its_residual():
     X, y, _ = smooth_problem(400, features=6)
-    model = Regressor(threshold=0.01, fit_intercept=False, max_rank=150).fit(X, y)
+    model = Regressor(gamma=1 / 6, threshold=0.01, fit_intercept=False, max_rank=150).fit(X, y)
     cross = gaussian(X, X[model.support_], 1 / 6)
     nystrom = cross @ np.linalg.solve(cross[model.support_], cross.T)
     weights, _ = direct_weights(nystrom, y, "tikhonov", 1e-3, 0.01)

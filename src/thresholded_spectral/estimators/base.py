@@ -1,41 +1,43 @@
 """What both classes share: checking input, storing a solution, and predicting."""
 
 from collections.abc import Callable, Mapping
-from numbers import Integral
-from typing import Any, ClassVar, TypeAlias
+from dataclasses import KW_ONLY, dataclass
+from numbers import Integral, Real
+from typing import Any, ClassVar, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.sparse import issparse
+from scipy.sparse import csr_array, issparse
 from sklearn.base import BaseEstimator, MultiOutputMixin, RegressorMixin
-from sklearn.gaussian_process.kernels import Kernel as GaussianProcessKernel
 from sklearn.metrics.pairwise import kernel_metrics
-from sklearn.utils import Tags, check_random_state
+from sklearn.utils import Tags, assert_all_finite, check_random_state
 from sklearn.utils._param_validation import Interval, StrOptions
 from sklearn.utils.validation import _check_sample_weight, check_is_fitted, validate_data
 
 from thresholded_spectral.arrays import Floats
-from thresholded_spectral.estimators.kernels import Kernel, Rows
+from thresholded_spectral.estimators.kernels import Rows, fitted_kernel, takes_blocks
 from thresholded_spectral.estimators.sample import Sample
 from thresholded_spectral.estimators.solving import Plan, plan, solve
 from thresholded_spectral.estimators.spectrum import Tuning
 
-KernelLike: TypeAlias = str | Callable[..., Any]
-Seed: TypeAlias = int | np.random.RandomState | None
 
-
+# A dataclass keeps the defaults on the class, where a model pickled before a parameter existed finds it.
+@dataclass(repr=False, eq=False)
 class SpectralRegressorBase(MultiOutputMixin, RegressorMixin, BaseEstimator):
-    kernel: KernelLike
-    kernel_params: Mapping[str, Any] | None
-    filter: str
-    fit_intercept: bool
-    solver: str
-    max_rank: int | None
-    random_state: Seed
+    kernel: str | Callable[..., Any] = "rbf"
+    _: KW_ONLY
+    gamma: float | None = None
+    kernel_params: Mapping[str, Any] | None = None
+    filter: str = "tikhonov"
+    fit_intercept: bool = True
+    solver: Literal["auto", "exact", "low_rank"] = "auto"
+    max_rank: int | None = None
+    random_state: int | np.random.RandomState | None = 0
 
     _exact_rows: ClassVar[int] = 1000
     _parameter_constraints: ClassVar[dict[str, list[Any]]] = {
         "kernel": [StrOptions({*kernel_metrics(), "precomputed"}), callable],
+        "gamma": [Interval(Real, 0, None, closed="left"), None],
         "kernel_params": [dict, None],
         "filter": [str],
         "fit_intercept": ["boolean"],
@@ -47,9 +49,7 @@ class SpectralRegressorBase(MultiOutputMixin, RegressorMixin, BaseEstimator):
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.input_tags.pairwise = self.kernel == "precomputed"
-        tags.input_tags.sparse = not (
-            tags.input_tags.pairwise or isinstance(self.kernel, GaussianProcessKernel)
-        )
+        tags.input_tags.sparse = not (tags.input_tags.pairwise or takes_blocks(self.kernel))
         return tags
 
     def predict(self, X: ArrayLike) -> Floats:
@@ -59,7 +59,11 @@ class SpectralRegressorBase(MultiOutputMixin, RegressorMixin, BaseEstimator):
         return self._kernel.expand(rows, self.X_fit_, self.support_, self.dual_coef_).T + self._at_origin
 
     def _from_origin(self, rows: Rows) -> Rows:
-        return rows if self._origin is None else np.asarray(rows - self._origin[None])
+        if self._origin is None:
+            return rows
+        if issparse(rows) and not self._origin.all():
+            return rows - csr_array(np.ones((rows.shape[0], 1))) @ csr_array(self._origin[None])
+        return np.asarray(rows - self._origin[None])
 
     def _row_format(self) -> dict[str, Any]:
         # float32 stays, to spare a copy: the kernel converts it block by block.
@@ -74,12 +78,17 @@ class SpectralRegressorBase(MultiOutputMixin, RegressorMixin, BaseEstimator):
         weights = _check_sample_weight(sample_weight, rows, dtype=np.float64, ensure_non_negative=True)
         if not weights.any():
             raise ValueError("Every sample weight is zero. Give at least one row a positive weight.")
-        self._one_target = labels.ndim == 1
-        # With an intercept, a linear fit is the same from any origin, and a far one would round it away.
-        moved = self.kernel == "linear" and self.fit_intercept and not issparse(rows)
-        self._origin = np.average(rows, axis=0, weights=weights / weights.max()) if moved else None
-        kernel, rows = Kernel(self.kernel, dict(self.kernel_params or {})), self._from_origin(rows)
-        return Sample(kernel, rows, np.atleast_2d(labels.T).astype(float), weights, self.fit_intercept)
+        self._one_target, labels = labels.ndim == 1, np.atleast_2d(labels.T).astype(float)
+        # validate_data looks for NaN before it turns None into one.
+        assert_all_finite(labels, input_name="y")
+        weights, self._origin = weights / weights.max(), None
+        if self.kernel == "linear" and self.fit_intercept:
+            # The fit is the same from any origin, and a far one would round it away.
+            # A column that is mostly zero is near enough as it is, and stays sparse.
+            filled = weights @ (rows != 0) > weights.sum() / 2 if issparse(rows) else True
+            self._origin = filled * (weights @ rows) / weights.sum()
+        kernel = fitted_kernel(self.kernel, self.gamma, self.kernel_params or {}, rows, weights)
+        return Sample(kernel, self._from_origin(rows), labels, weights, self.fit_intercept)
 
     def _plan(self, sample: Sample) -> Plan:
         seed = check_random_state(self.random_state).randint(2**31 - 1)
@@ -100,6 +109,7 @@ class SpectralRegressorBase(MultiOutputMixin, RegressorMixin, BaseEstimator):
         self.rank_: int = len(self.support_)
         self.X_fit_: Rows = None if sample.kernel.precomputed else sample.rows[self.support_].astype(float)
         self._kernel = sample.kernel
+        self.gamma_: float | None = sample.kernel.parameters.get("gamma")
         self.eigenvalues_: Floats = spectrum.eigenvalues
         self.regularization_: float | Floats = self._by_target(tuning.regularization)
         self.threshold_: float | Floats = self._by_target(tuning.threshold)

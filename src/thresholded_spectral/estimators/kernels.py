@@ -1,14 +1,16 @@
 """Kernels as functions of two blocks of rows, in float64 whatever the rows' type."""
 
 from collections.abc import Callable, Mapping
+from copy import deepcopy
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
 import numpy as np
-from scipy.sparse import issparse
+from scipy.sparse import csr_array, issparse
 from scipy.spatial.distance import cdist
 from sklearn.gaussian_process.kernels import Kernel as GaussianProcessKernel
-from sklearn.metrics.pairwise import pairwise_kernels
+from sklearn.metrics.pairwise import KERNEL_PARAMS, pairwise_kernels
+from sklearn.preprocessing import StandardScaler
 from sklearn.utils import gen_batches
 
 from thresholded_spectral.arrays import Floats, Integers
@@ -24,13 +26,13 @@ SAFE_EXPONENT = 400
 
 @dataclass(frozen=True)
 class Kernel:
-    """A name that `pairwise_kernels` knows, a function of two rows, or a Gaussian-process kernel."""
+    """A name that `pairwise_kernels` knows, or a function of two rows or of two blocks of rows."""
 
     metric: str | Callable[..., Any]
     parameters: Mapping[str, Any]
 
     def __post_init__(self) -> None:
-        if self.parameters and (self.precomputed or isinstance(self.metric, GaussianProcessKernel)):
+        if self.parameters and (self.precomputed or takes_blocks(self.metric)):
             raise ValueError(f"kernel={self.metric!r} takes no kernel_params. Leave them out.")
         if self.metric == "rbf":
             gamma = self.parameters.get("gamma")
@@ -47,11 +49,14 @@ class Kernel:
     def between(self, left: Rows, right: Rows) -> Floats:
         """K(left_i, right_j), as a new array."""
         left, right = left.astype(float, copy=False), right.astype(float, copy=False)
-        if self.metric == "rbf" and not (issparse(left) or issparse(right)):
-            gamma = self.parameters.get("gamma")
-            return _rbf(left, right, 1 / left.shape[1] if gamma is None else gamma)
-        if isinstance(self.metric, GaussianProcessKernel):
-            values = self.metric(left, right)
+        if self.metric == "rbf":
+            gamma, rbf = (
+                self.parameters.get("gamma"),
+                _sparse_rbf if issparse(left) or issparse(right) else _rbf,
+            )
+            return rbf(left, right, 1 / left.shape[1] if gamma is None else gamma)
+        if callable(self.metric) and takes_blocks(self.metric):
+            values = np.array(self.metric(left, right))
         else:
             values = pairwise_kernels(left, right, metric=self.metric, **self.parameters)
         if not np.isfinite(values).all():
@@ -85,8 +90,41 @@ class Kernel:
         return values
 
 
+def takes_blocks(metric: object) -> bool:
+    return isinstance(metric, GaussianProcessKernel) or getattr(metric, "vectorized", False) is True
+
+
+def fitted_kernel(
+    metric: Any, gamma: float | None, parameters: Mapping[str, Any], rows: Rows, weights: Floats
+) -> Kernel:
+    """A copy, which later changes to the arguments cannot reach. The default RBF width follows the rows."""
+    metric, parameters = deepcopy((metric, dict(parameters)))
+    if gamma is not None:
+        if "gamma" in parameters or callable(metric) or "gamma" not in KERNEL_PARAMS.get(metric, ()):
+            raise ValueError(f"kernel={metric!r} takes no gamma, or has one in kernel_params. Leave it out.")
+        parameters["gamma"] = gamma
+    elif metric == "rbf" and parameters.get("gamma") is None:
+        scaler = StandardScaler(with_mean=False).fit(rows.astype(float, copy=False), sample_weight=weights)
+        # The scaler marks a constant column by a scale of 1. Twelve digits hide the order of the rows.
+        spread = float(f"{scaler.var_[scaler.scale_ == np.sqrt(scaler.var_)].sum():.12g}")
+        parameters["gamma"] = 1 / (spread or rows.shape[1])
+    return Kernel(metric, parameters)
+
+
 def _is_width(gamma: object) -> bool:
     return isinstance(gamma, int | float | np.number) and 0 <= float(gamma) < np.inf
+
+
+def _sparse_rbf(left: Rows, right: Rows, gamma: float) -> Floats:
+    # The kernel is a product over columns. Those far from 0 would round it away, so they go the dense way.
+    left, right = csr_array(left), csr_array(right)
+    far = np.zeros(left.shape[1], dtype=bool)
+    for rows in (left, right):
+        far[rows.indices[gamma * rows.data**2 > SAFE_EXPONENT]] = True
+    if not far.any():
+        return pairwise_kernels(left, right, metric="rbf", gamma=gamma)
+    values = _rbf(left[:, far].toarray(), right[:, far].toarray(), gamma)
+    return values if far.all() else values * _sparse_rbf(left[:, ~far], right[:, ~far], gamma)
 
 
 def _rbf(left: Floats, right: Floats, gamma: float) -> Floats:

@@ -1,6 +1,6 @@
 """The estimator (6), at a given λ and γ."""
 
-from collections.abc import Mapping
+from dataclasses import dataclass
 from numbers import Real
 from typing import Any, ClassVar, Literal, Self
 
@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from sklearn.utils._param_validation import StrOptions
 
 from thresholded_spectral.arrays import Floats
-from thresholded_spectral.estimators.base import KernelLike, Seed, SpectralRegressorBase, checked_values
+from thresholded_spectral.estimators.base import SpectralRegressorBase, checked_values
 from thresholded_spectral.estimators.spectrum import Tuning
 from thresholded_spectral.method.filters import get_filter
 
@@ -18,6 +18,7 @@ from thresholded_spectral.method.filters import get_filter
 AUTO_THRESHOLD = 0.0004
 
 
+@dataclass(repr=False, eq=False, kw_only=True)
 class ThresholdedSpectralRegressor(SpectralRegressorBase):
     """Kernel regression that is sparse in the empirical features: equation (6).
 
@@ -28,8 +29,12 @@ class ThresholdedSpectralRegressor(SpectralRegressorBase):
     ----------
     kernel : str, callable or Gaussian-process kernel, default="rbf"
         A kernel of `sklearn.metrics.pairwise_kernels`, or "precomputed". It must be positive semi-definite.
+        A callable gets two rows, or two 2-D arrays of rows if its attribute `vectorized` is True.
+    gamma : float, optional
+        The kernel's inverse width, as in `KernelRidge`, and not the threshold γ. For "rbf" the default is
+        one over the sum of the columns' variances, which `gamma_` then holds.
     kernel_params : dict, optional
-        The kernel's arguments, such as `{"gamma": 0.5}`.
+        The kernel's other arguments, such as `{"degree": 2}`.
     filter : str, default="tikhonov"
         g_λ: "tikhonov", "iterated_tikhonov", "landweber", "gradient_flow", "cutoff" or "inverse".
     regularization : float or one a target, default=1e-3
@@ -56,7 +61,7 @@ class ThresholdedSpectralRegressor(SpectralRegressorBase):
     n_nonzero_, intercept_, regularization_, threshold_ : a number, or one a target
     support_, X_fit_, dual_coef_
         The prediction is `intercept_` + Σ_k `dual_coef_[k]` K(`X_fit_[k]`, x), over the rows `support_`.
-        For the linear kernel with an intercept, dense rows are stored less their mean.
+        For the linear kernel with an intercept, rows are stored less their mean (if sparse, in full columns).
     solver_, rank_, residual_, last_change_
         The solver that ran, its number of centres, the share of the kernel's trace that it misses, and what
         its last step in rank did to the fit, as a share of sd(y). The last two are 0 for "exact".
@@ -65,41 +70,19 @@ class ThresholdedSpectralRegressor(SpectralRegressorBase):
     --------
     >>> import numpy as np
     >>> X, y = np.array([[0], [0.2], [0.5], [0.6], [1]]), [1, -0.5, 0.3, 0.8, -1]
-    >>> model = ThresholdedSpectralRegressor(
-    ...     kernel_params={"gamma": 4}, regularization=0.05, threshold=0.2, fit_intercept=False
-    ... ).fit(X, y)
-    >>> print(model.n_nonzero_, model.predict([[0.4]]).round(6))
+    >>> model = ThresholdedSpectralRegressor(gamma=4, regularization=0.05, threshold=0.2, fit_intercept=False)
+    >>> print(model.fit(X, y).n_nonzero_, model.predict([[0.4]]).round(6))
     3 [0.09169]
     """
+
+    regularization: ArrayLike = 1e-3
+    threshold: ArrayLike | Literal["auto"] = "auto"
 
     _parameter_constraints: ClassVar[dict[str, list[Any]]] = {
         **SpectralRegressorBase._parameter_constraints,
         "regularization": [Real, "array-like"],
         "threshold": [StrOptions({"auto"}), Real, "array-like"],
     }
-
-    def __init__(
-        self,
-        kernel: KernelLike = "rbf",
-        *,
-        kernel_params: Mapping[str, Any] | None = None,
-        filter: str = "tikhonov",
-        regularization: ArrayLike = 1e-3,
-        threshold: ArrayLike | Literal["auto"] = "auto",
-        fit_intercept: bool = True,
-        solver: Literal["auto", "exact", "low_rank"] = "auto",
-        max_rank: int | None = None,
-        random_state: Seed = 0,
-    ) -> None:
-        self.kernel = kernel
-        self.kernel_params = kernel_params
-        self.filter = filter
-        self.regularization = regularization
-        self.threshold = threshold
-        self.fit_intercept = fit_intercept
-        self.solver = solver
-        self.max_rank = max_rank
-        self.random_state = random_state
 
     def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
         """Fit one target or several. A weight of 2 counts a row twice; only the weights' ratios matter."""

@@ -1,6 +1,6 @@
 """The estimator (6), with λ and γ chosen by cross-validation."""
 
-from collections.abc import Mapping
+from dataclasses import dataclass
 from numbers import Integral
 from typing import Any, ClassVar, Literal, Self
 
@@ -8,9 +8,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.model_selection import check_cv
 from sklearn.utils._param_validation import Interval, StrOptions
+from sklearn.utils.metadata_routing import MetadataRouter, MethodMapping
 
 from thresholded_spectral.arrays import Floats, Integers
-from thresholded_spectral.estimators.base import KernelLike, Seed, SpectralRegressorBase, checked_values
+from thresholded_spectral.estimators.base import SpectralRegressorBase, checked_values
 from thresholded_spectral.estimators.sample import Sample
 from thresholded_spectral.estimators.search import (
     Grid,
@@ -24,6 +25,7 @@ from thresholded_spectral.estimators.spectrum import Tuning
 from thresholded_spectral.method.filters import Filter, get_filter
 
 
+@dataclass(repr=False, eq=False, kw_only=True)
 class ThresholdedSpectralRegressorCV(SpectralRegressorBase):
     """`ThresholdedSpectralRegressor`, with each target's (λ, γ) chosen by K-fold cross-validation.
 
@@ -60,6 +62,13 @@ class ThresholdedSpectralRegressorCV(SpectralRegressorBase):
     (25, 18, 10) True
     """
 
+    regularizations: ArrayLike = 25
+    thresholds: ArrayLike = 18
+    cv: Any = None
+    selection: Literal["best", "sparsest"] = "best"
+
+    # It is the splitter that asks for groups, as with LassoCV.
+    __metadata_request__fit: ClassVar[dict[str, bool]] = {"groups": False}
     # Near ties on the grid make the choice more sensitive to a low rank than one fit is.
     _exact_rows: ClassVar[int] = 1500
     _parameter_constraints: ClassVar[dict[str, list[Any]]] = {
@@ -69,33 +78,6 @@ class ThresholdedSpectralRegressorCV(SpectralRegressorBase):
         "cv": ["cv_object"],
         "selection": [StrOptions({"best", "sparsest"})],
     }
-
-    def __init__(
-        self,
-        kernel: KernelLike = "rbf",
-        *,
-        kernel_params: Mapping[str, Any] | None = None,
-        filter: str = "tikhonov",
-        regularizations: ArrayLike = 25,
-        thresholds: ArrayLike = 18,
-        cv: Any = None,
-        selection: Literal["best", "sparsest"] = "best",
-        fit_intercept: bool = True,
-        solver: Literal["auto", "exact", "low_rank"] = "auto",
-        max_rank: int | None = None,
-        random_state: Seed = 0,
-    ) -> None:
-        self.kernel = kernel
-        self.kernel_params = kernel_params
-        self.filter = filter
-        self.regularizations = regularizations
-        self.thresholds = thresholds
-        self.cv = cv
-        self.selection = selection
-        self.fit_intercept = fit_intercept
-        self.solver = solver
-        self.max_rank = max_rank
-        self.random_state = random_state
 
     def fit(
         self,
@@ -120,6 +102,11 @@ class ThresholdedSpectralRegressorCV(SpectralRegressorBase):
         self.mse_path_: Floats = self._by_target(path.errors)
         self.n_nonzero_path_: Integers = self._by_target(path.support_sizes)
         return self
+
+    def get_metadata_routing(self) -> MetadataRouter:
+        """Where scikit-learn's metadata routing sends `groups`: to `cv`, if that asks for them."""
+        router = MetadataRouter(owner=type(self).__name__).add_self_request(self)
+        return router.add(splitter=self.cv, method_mapping=MethodMapping().add(caller="fit", callee="split"))
 
     def _grid(self, sample: Sample, spectral_filter: Filter) -> Grid:
         if isinstance(self.regularizations, int | np.integer):

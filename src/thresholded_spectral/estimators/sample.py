@@ -23,8 +23,7 @@ class Sample:
             _require_symmetric(rows)
         self.kernel, self.rows, self.centred = kernel, rows, centred
         self.size = len(weights)
-        self.weights = weights / weights.max()
-        self.weights /= self.weights.sum()
+        self.weights = weights / weights.sum()
         require_moderate(labels)
         # Measured from one label, so that a constant target leaves exactly zero.
         first = labels[:, np.argmax(weights)]
