@@ -47,5 +47,13 @@ def smooth_problem(rows, features=3, seed=0):
     return X, y, random.normal(size=(200, features))
 
 
+def sine_problem(rows, noise, seed):
+    """One standardised feature with y = sin 2x + noise, new rows, and the sine there."""
+    random = np.random.default_rng(seed)
+    X = random.normal(size=(rows, 1))
+    y, new = np.sin(2 * X[:, 0]) + noise * random.normal(size=rows), random.normal(size=(1000, 1))
+    return (X - X.mean()) / X.std(), y, (new - X.mean()) / X.std(), np.sin(2 * new[:, 0])
+
+
 def rms(values):
     return np.sqrt(np.mean(values**2))

@@ -42,7 +42,7 @@ def test_sparsest_is_the_least_support_within_one_standard_error():
     X, y, _ = smooth_problem(150)
     model = RegressorCV(selection="sparsest").fit(X, y)
     means, sizes = model.mse_path_.mean(axis=2), model.n_nonzero_path_.mean(axis=2)
-    best = np.unravel_index(means.argmin(), means.shape)
+    best = np.unravel_index((means * (1 + model.penalties_)).argmin(), means.shape)
     allowed = means <= means[best] + model.mse_path_[best].std(ddof=1) / np.sqrt(10)
     chosen = np.outer(model.regularizations_ == model.regularization_, model.thresholds_ == model.threshold_)
     assert allowed[chosen].item()

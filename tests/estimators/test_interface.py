@@ -109,6 +109,7 @@ def test_docstring_example(module):
     assert not failed
 
 
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
 def test_examples_of_the_manual():
     page = (Path(__file__).parents[2] / "docs" / "estimator.md").read_text(encoding="utf-8")
     examples = "\n".join(re.findall(r"```pycon\n(.*?)```", page, flags=re.DOTALL))

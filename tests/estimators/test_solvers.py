@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from estimators.oracle import direct_weights, gaussian, rms, smooth_problem
 from numpy.testing import assert_allclose
+from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import Ridge
 
 from thresholded_spectral import ThresholdedSpectralRegressor as Regressor
@@ -51,7 +52,9 @@ def test_auto_solves_exactly_where_no_low_rank_will_do():
 
 def test_low_rank_fit_is_equation_6_for_the_nystrom_kernel_and_reports_its_residual():
     X, y, _ = smooth_problem(400, features=6)
-    model = Regressor(gamma=1 / 6, threshold=0.01, fit_intercept=False, max_rank=150).fit(X, y)
+    model = Regressor(gamma=1 / 6, threshold=0.01, fit_intercept=False, max_rank=150)
+    with pytest.warns(ConvergenceWarning):
+        model.fit(X, y)
     cross = gaussian(X, X[model.support_], 1 / 6)
     nystrom = cross @ np.linalg.solve(cross[model.support_], cross.T)
     weights, _ = direct_weights(nystrom, y, "tikhonov", 1e-3, 0.01)
@@ -62,8 +65,8 @@ def test_low_rank_fit_is_equation_6_for_the_nystrom_kernel_and_reports_its_resid
 
 
 def test_rows_beyond_the_pivot_pool_all_count():
-    X, y, new = smooth_problem(30_000)
-    weights = np.linspace(0, 1, 30_000)
+    X, y, new = smooth_problem(60_000)
+    weights = np.linspace(0, 1, 60_000)
     ridge = Ridge(1e-3 * weights.sum()).fit(X, y, weights)
     model = Regressor("linear", threshold=0).fit(X, y, weights)
     assert_allclose(model.predict(new), ridge.predict(new), rtol=0, atol=1e-8)
@@ -74,7 +77,8 @@ def test_memory_holds_no_matrix_of_rows_by_rank():
     X, y, _ = smooth_problem(100_000, features=8)
     tracemalloc.start()
     try:
-        model = Regressor(max_rank=200).fit(X, y)
+        with pytest.warns(ConvergenceWarning):
+            model = Regressor(max_rank=200).fit(X, y)
         fit_peak = tracemalloc.get_traced_memory()[1]
         tracemalloc.reset_peak()
         model.predict(X)

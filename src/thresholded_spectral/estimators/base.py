@@ -3,21 +3,22 @@
 from collections.abc import Callable, Mapping
 from dataclasses import KW_ONLY, dataclass
 from numbers import Integral, Real
-from typing import Any, ClassVar, Literal
+from typing import Any, ClassVar, Literal, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.sparse import csr_array, issparse
 from sklearn.base import BaseEstimator, MultiOutputMixin, RegressorMixin
 from sklearn.metrics.pairwise import kernel_metrics
-from sklearn.utils import Tags, assert_all_finite, check_random_state
+from sklearn.utils import Tags, assert_all_finite
 from sklearn.utils._param_validation import Interval, StrOptions
 from sklearn.utils.validation import _check_sample_weight, check_is_fitted, validate_data
 
-from thresholded_spectral.arrays import Floats
+from thresholded_spectral.arrays import Floats, Integers
 from thresholded_spectral.estimators.kernels import Rows, fitted_kernel, takes_blocks
+from thresholded_spectral.estimators.low_rank import LowRankSolver
 from thresholded_spectral.estimators.sample import Sample
-from thresholded_spectral.estimators.solving import Plan, plan, solve
+from thresholded_spectral.estimators.solving import RankRule, last_change
 from thresholded_spectral.estimators.spectrum import Tuning
 
 
@@ -33,8 +34,8 @@ class SpectralRegressorBase(MultiOutputMixin, RegressorMixin, BaseEstimator):
     solver: Literal["auto", "exact", "low_rank"] = "auto"
     max_rank: int | None = None
     random_state: int | np.random.RandomState | None = 0
+    verbose: int = 0
 
-    _exact_rows: ClassVar[int] = 1000
     _parameter_constraints: ClassVar[dict[str, list[Any]]] = {
         "kernel": [StrOptions({*kernel_metrics(), "precomputed"}), callable],
         "gamma": [Interval(Real, 0, None, closed="left"), None],
@@ -44,6 +45,7 @@ class SpectralRegressorBase(MultiOutputMixin, RegressorMixin, BaseEstimator):
         "solver": [StrOptions({"auto", "exact", "low_rank"})],
         "max_rank": [Interval(Integral, 1, None, closed="left"), None],
         "random_state": ["random_state"],
+        "verbose": ["verbose"],
     }
 
     def __sklearn_tags__(self) -> Tags:
@@ -88,24 +90,24 @@ class SpectralRegressorBase(MultiOutputMixin, RegressorMixin, BaseEstimator):
             filled = weights @ (rows != 0) > weights.sum() / 2 if issparse(rows) else True
             self._origin = filled * (weights @ rows) / weights.sum()
         kernel = fitted_kernel(self.kernel, self.gamma, self.kernel_params or {}, rows, weights)
-        return Sample(kernel, self._from_origin(rows), labels, weights, self.fit_intercept)
-
-    def _plan(self, sample: Sample) -> Plan:
-        seed = check_random_state(self.random_state).randint(2**31 - 1)
-        return plan(sample, self.solver, self.max_rank, np.random.default_rng(seed), self._exact_rows)
+        return Sample(kernel, self._from_origin(rows), labels, weights, self.fit_intercept, self.verbose)
 
     def _by_target(self, values: Any) -> Any:
         """Without the targets' axis, if y had none."""
         return values[0] if self._one_target else values
 
-    def _fit_tuning(self, plan: Plan, tuning: Tuning) -> None:
-        solver, spectrum, coefficients, change = solve(plan, tuning)
-        sample = solver.sample
+    def _finish(self, rule: RankRule, tuning: Tuning) -> Self:
+        rule.settle_fit(tuning)
+        solver, sample = rule.solver, rule.solver.sample
+        spectrum = solver.decompose(tuning.threshold)
+        coefficients = spectrum.solve(tuning)
         weights, intercepts = spectrum.combine(coefficients)
         self.solver_: str = solver.name
         self.residual_: float = solver.residual
-        self.last_change_: float = change
-        self.support_ = solver.support
+        self.last_change_: float = last_change(solver, tuning)
+        self.support_: Integers = np.arange(sample.size)
+        if isinstance(solver, LowRankSolver):
+            self.support_, weights = solver.factor.centres(weights)
         self.rank_: int = len(self.support_)
         self.X_fit_: Rows = None if sample.kernel.precomputed else sample.rows[self.support_].astype(float)
         self._kernel = sample.kernel
@@ -115,17 +117,8 @@ class SpectralRegressorBase(MultiOutputMixin, RegressorMixin, BaseEstimator):
         self.threshold_: float | Floats = self._by_target(tuning.threshold)
         self.coef_: Floats = self._by_target(spectrum.aligned(coefficients))
         self.n_nonzero_ = self._by_target(spectrum.support_sizes(coefficients))
-        self.dual_coef_: Floats = self._by_target(solver.dual(weights))
+        self.dual_coef_: Floats = self._by_target(weights)
         self._at_origin = self._by_target(intercepts + sample.offsets)
         shift = 0 if self._origin is None else self.dual_coef_ @ self.X_fit_ @ self._origin
         self.intercept_: float | Floats = self._at_origin - shift
-
-
-def checked_values(name: str, values: ArrayLike, zero_allowed: bool) -> Floats:
-    """One or more values of λ or γ, as a vector."""
-    vector = np.array(values, dtype=float, ndmin=1)
-    allowed = np.isfinite(vector) & ((vector >= 0) if zero_allowed else (vector > 0))
-    if vector.ndim != 1 or not len(vector) or not allowed.all():
-        least = "0 or more" if zero_allowed else "above 0 (filter='inverse' does without regularization)"
-        raise ValueError(f"{name} must hold finite numbers, each {least}, but it is {values!r}.")
-    return vector
+        return self

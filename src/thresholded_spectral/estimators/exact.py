@@ -1,42 +1,33 @@
 """The exact solver: eigenpairs of the whole Gram matrix. Its functions are K(x_k, ·), for every row."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 import numpy as np
 
 from thresholded_spectral.arrays import Floats, Integers
-from thresholded_spectral.estimators.krylov import surviving_eigenpairs
-from thresholded_spectral.estimators.refusals import require_memory, require_semidefinite
-from thresholded_spectral.estimators.sample import Sample
-from thresholded_spectral.estimators.spectrum import Fold, Spectrum
+from thresholded_spectral.estimators.refusals import require_semidefinite
+from thresholded_spectral.estimators.sample import Sample, Split
+from thresholded_spectral.estimators.spectrum import Fold, Spectrum, starts_eigenspace
 from thresholded_spectral.method.features import ROUNDING, eigenpairs, features_above
 
-# The operator, LAPACK's copy and workspace, and the eigenvectors.
-MATRICES_AT_ONCE = 5
+# Block Lanczos. A search that fails at MAX_SHARE of the rows has cost a small part of the full decomposition.
+MIN_ROWS, BLOCK, FIRST_CHECK, MAX_SHARE = 500, 16, 48, 0.25
 
 
 class ExactSolver:
     name = "exact"
     residual = 0.0
 
-    def __init__(self, sample: Sample) -> None:
-        require_memory(
-            MATRICES_AT_ONCE * sample.size**2,
-            f"An exact fit of {sample.size:,} rows",
-            "Use solver='low_rank', whose memory max_rank bounds.",
-        )
-        self.sample = sample
-        self.support = np.arange(sample.size)
+    def __init__(self, sample: Sample, splits: list[Split]) -> None:
+        sample.report(f"exact solver, {sample.size:,} rows")
+        self.sample, self._splits = sample, splits
 
     def decompose(self, thresholds: Floats | None = None) -> Spectrum:
         """All features, or given `thresholds`, at least those that survive them."""
-        return self._spectrum(self.support, thresholds)
+        return self._spectrum(np.arange(self.sample.size), thresholds)
 
-    def folds(self, splits: Sequence[tuple[Integers, Integers]]) -> Iterator[Fold]:
-        return (self._fold(train, test) for train, test in splits)
-
-    def dual(self, weights: Floats) -> Floats:
-        return weights
+    def folds(self) -> Iterator[Fold]:
+        return (self._fold(train, test) for train, test in self._splits)
 
     def _fold(self, train: Integers, test: Integers) -> Fold:
         sample, spectrum = self.sample, self._spectrum(train)
@@ -59,24 +50,55 @@ class ExactSolver:
         operator *= roots
         operator *= roots[:, None]
 
-        leading = (
-            None if thresholds is None else surviving_eigenpairs(operator, roots * labels, thresholds, trace)
-        )
+        leading = _surviving_eigenpairs(operator, roots * labels, thresholds, trace)
         eigenvalues, vectors = leading or eigenpairs(operator)
         del operator
         require_semidefinite(eigenvalues[-1], trace)
         # A negative eigenvalue shows how far the kernel's own rounding reaches on the positive side.
         resolution = max(ROUNDING * trace, -2 * eigenvalues[-1])
-        features = features_above(resolution, eigenvalues, vectors, labels, roots)
-        basis = features.expansions
+        eigenvalues, projections, basis = features_above(resolution, eigenvalues, vectors, labels, roots)
         if sample.centred:
             basis -= np.outer(weights, basis.sum(axis=0))
-        return Spectrum(
-            features.eigenvalues,
-            features.projections,
-            basis,
-            means,
-            label_means,
-            sample.kernel_bound(rows),
-            resolution,
-        )
+        kernel_bound = sample.kernel_bound(rows)
+        return Spectrum(eigenvalues, projections, basis, means, label_means, kernel_bound, resolution)
+
+
+def _surviving_eigenpairs(
+    operator: Floats, labels: Floats, thresholds: Floats | None, trace: float
+) -> tuple[Floats, Floats] | None:
+    """By block Lanczos from the data, the eigenpairs up to the last that can survive. None if that is slow.
+
+    The squared projections a_i² sum to the data vector's energy. So once the converged pairs leave
+    under (γ/2)² of it, every other |a_i| is under the cut.
+    """
+    size, width = len(operator), max(BLOCK, len(labels))
+    limit = int(MAX_SHARE * size) // width * width
+    if size < MIN_ROWS or thresholds is None or not thresholds.all():
+        return None
+    basis, images = np.empty((limit, size)), np.empty((limit, size))
+    padding = np.random.default_rng(0).normal(size=(width - len(labels), size))
+    block, check = np.vstack([labels, padding]), FIRST_CHECK
+    for start in range(0, limit, width):
+        stop = start + width
+        # Twice, as the block may be all rounding error when the kernel's rank runs out.
+        for _ in range(2):
+            block = np.linalg.qr(_outside(block, basis[:start]).T)[0].T
+        basis[start:stop] = block
+        images[start:stop] = block @ operator
+        block = _outside(images[start:stop], basis[:stop])
+        if stop < min(check, limit):
+            continue
+        check = stop * 3 // 2
+        eigenvalues, rotation = eigenpairs(images[:stop] @ basis[:stop].T)
+        require_semidefinite(eigenvalues[-1], trace)
+        converged = np.linalg.norm(rotation[start:].T @ block, axis=1) <= ROUNDING * trace
+        starts = np.flatnonzero(starts_eigenspace(eigenvalues, ROUNDING * trace))
+        count = starts[starts <= np.argmin(np.append(converged, False))][-1]
+        remaining = (labels @ basis[:stop].T @ rotation[:, count:]) ** 2 @ np.abs(eigenvalues[count:])
+        if count and (remaining < (thresholds / 2) ** 2).all():
+            return eigenvalues[:count], basis[:stop].T @ rotation[:, :count]
+    return None
+
+
+def _outside(block: Floats, basis: Floats) -> Floats:
+    return block - (block @ basis.T) @ basis

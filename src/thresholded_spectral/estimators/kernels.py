@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from copy import deepcopy
 from dataclasses import dataclass
+from numbers import Real
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -15,9 +16,7 @@ from sklearn.utils import gen_batches
 
 from thresholded_spectral.arrays import Floats, Integers
 
-# A dense array or a CSR matrix.
-Rows: TypeAlias = Any
-
+Rows: TypeAlias = Any  # A dense array or a CSR matrix.
 BLOCK_ENTRIES = 2**18
 DIAGONAL_BLOCK = 128
 # Up to this gamma·‖x‖², expanding ‖x − x′‖² into products costs the kernel under 1e-13.
@@ -31,17 +30,6 @@ class Kernel:
     metric: str | Callable[..., Any]
     parameters: Mapping[str, Any]
 
-    def __post_init__(self) -> None:
-        if self.parameters and (self.precomputed or takes_blocks(self.metric)):
-            raise ValueError(f"kernel={self.metric!r} takes no kernel_params. Leave them out.")
-        if self.metric == "rbf":
-            gamma = self.parameters.get("gamma")
-            if set(self.parameters) - {"gamma"} or not (gamma is None or _is_width(gamma)):
-                raise ValueError(
-                    f"kernel_params={self.parameters!r} does not suit the rbf kernel, "
-                    "which takes one number that is not negative, as in {'gamma': 0.5}."
-                )
-
     @property
     def precomputed(self) -> bool:
         return self.metric == "precomputed"
@@ -50,10 +38,9 @@ class Kernel:
         """K(left_i, right_j), as a new array."""
         left, right = left.astype(float, copy=False), right.astype(float, copy=False)
         if self.metric == "rbf":
-            gamma, rbf = (
-                self.parameters.get("gamma"),
-                _sparse_rbf if issparse(left) or issparse(right) else _rbf,
-            )
+            # Models of release 0.1.0 stored no default gamma.
+            gamma = self.parameters.get("gamma")
+            rbf = _sparse_rbf if issparse(left) or issparse(right) else _rbf
             return rbf(left, right, 1 / left.shape[1] if gamma is None else gamma)
         if callable(self.metric) and takes_blocks(self.metric):
             values = np.array(self.metric(left, right))
@@ -81,9 +68,8 @@ class Kernel:
         values = np.zeros((*weights.shape[:-1], rows.shape[0]))
         if len(support):
             # Each block pays to prepare the centres, so wide rows need blocks of some height.
-            height = max(
-                BLOCK_ENTRIES // max(len(support), rows.shape[1]), 64 if self.metric == "rbf" else 256
-            )
+            least = 64 if self.metric == "rbf" else 256
+            height = max(BLOCK_ENTRIES // max(len(support), rows.shape[1]), least)
             for batch in gen_batches(rows.shape[0], height):
                 block = rows[batch][:, support] if self.precomputed else self.between(rows[batch], centres)
                 values[..., batch] = weights @ block.T
@@ -99,6 +85,8 @@ def fitted_kernel(
 ) -> Kernel:
     """A copy, which later changes to the arguments cannot reach. The default RBF width follows the rows."""
     metric, parameters = deepcopy((metric, dict(parameters)))
+    if parameters and (metric == "precomputed" or takes_blocks(metric)):
+        raise ValueError(f"kernel={metric!r} takes no kernel_params. Leave them out.")
     if gamma is not None:
         if "gamma" in parameters or callable(metric) or "gamma" not in KERNEL_PARAMS.get(metric, ()):
             raise ValueError(f"kernel={metric!r} takes no gamma, or has one in kernel_params. Leave it out.")
@@ -108,19 +96,17 @@ def fitted_kernel(
         # The scaler marks a constant column by a scale of 1. Twelve digits hide the order of the rows.
         spread = float(f"{scaler.var_[scaler.scale_ == np.sqrt(scaler.var_)].sum():.12g}")
         parameters["gamma"] = 1 / (spread or rows.shape[1])
+    is_width = isinstance(width := parameters.get("gamma"), Real) and 0 <= float(width) < np.inf
+    if metric == "rbf" and not (is_width and len(parameters) == 1):
+        raise ValueError(f"{parameters} does not suit the rbf kernel, which takes only a gamma of 0 or more.")
     return Kernel(metric, parameters)
-
-
-def _is_width(gamma: object) -> bool:
-    return isinstance(gamma, int | float | np.number) and 0 <= float(gamma) < np.inf
 
 
 def _sparse_rbf(left: Rows, right: Rows, gamma: float) -> Floats:
     # The kernel is a product over columns. Those far from 0 would round it away, so they go the dense way.
     left, right = csr_array(left), csr_array(right)
-    far = np.zeros(left.shape[1], dtype=bool)
-    for rows in (left, right):
-        far[rows.indices[gamma * rows.data**2 > SAFE_EXPONENT]] = True
+    columns = [rows.indices[gamma * rows.data**2 > SAFE_EXPONENT] for rows in (left, right)]
+    far = np.bincount(np.concatenate(columns), minlength=left.shape[1]) > 0
     if not far.any():
         return pairwise_kernels(left, right, metric="rbf", gamma=gamma)
     values = _rbf(left[:, far].toarray(), right[:, far].toarray(), gamma)
@@ -137,8 +123,6 @@ def _rbf(left: Floats, right: Floats, gamma: float) -> Floats:
         exponents = cdist(left, right, "sqeuclidean")
         exponents *= -gamma
     else:
-        exponents = (
-            np.column_stack([2 * gamma * near_left, -left_norms, np.ones(len(left))])
-            @ np.column_stack([near_right, np.ones(len(right)), -right_norms]).T
-        )
+        extended_left = np.column_stack([2 * gamma * near_left, -left_norms, np.ones(len(left))])
+        exponents = extended_left @ np.column_stack([near_right, np.ones(len(right)), -right_norms]).T
     return np.exp(exponents, out=exponents)

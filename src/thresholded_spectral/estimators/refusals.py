@@ -1,13 +1,22 @@
-"""What no solver can do: fit an indefinite kernel, square a huge label, or outgrow the memory."""
+"""What no solver can do: fit an indefinite kernel, take a negative λ or γ, or outgrow the memory."""
+
+from contextlib import suppress
+from pathlib import Path
 
 import numpy as np
 import psutil
+from numpy.typing import ArrayLike
 
-from thresholded_spectral.arrays import MAX_MAGNITUDE, Floats
+from thresholded_spectral.arrays import Floats
 
 # Rounding, even of a kernel computed in float32, stays well under this share of the kernel's size.
 INDEFINITE = 1e-5
-LOWER_RANK = "Set a lower max_rank."
+SYSTEM = Path("/")
+# For versions 2 and 1 of Linux's control groups: the limit, the use, and the spare cache within that.
+CGROUP_FILES = {
+    "": ("memory.max", "memory.current", "inactive_file"),
+    "memory": ("memory.limit_in_bytes", "memory.usage_in_bytes", "total_inactive_file"),
+}
 
 
 def require_semidefinite(least: float, size: float) -> None:
@@ -20,18 +29,29 @@ def require_semidefinite(least: float, size: float) -> None:
         )
 
 
-def require_moderate(labels: Floats) -> None:
-    sizes = np.abs(labels).max(axis=1)
-    if ((sizes > MAX_MAGNITUDE) | ((sizes > 0) & (sizes < 1 / MAX_MAGNITUDE))).any():
-        raise ValueError(
-            f"The largest |y| must lie between {1 / MAX_MAGNITUDE:g} and {MAX_MAGNITUDE:g}, "
-            "so that its square can be computed. Rescale y."
-        )
+def checked_values(name: str, values: ArrayLike, zero_allowed: bool) -> Floats:
+    """One or more values of λ or γ, as a vector."""
+    vector = np.array(values, dtype=float, ndmin=1)
+    allowed = np.isfinite(vector) & ((vector >= 0) if zero_allowed else (vector > 0))
+    if vector.ndim != 1 or not len(vector) or not allowed.all():
+        least = "0 or more" if zero_allowed else "above 0 (filter='inverse' does without regularization)"
+        raise ValueError(f"{name} must hold finite numbers, each {least}, but it is {values!r}.")
+    return vector
 
 
-def require_memory(floats: int, task: str, remedy: str) -> None:
-    needed, available = 8 * floats, psutil.virtual_memory().available
-    if needed > available:
-        raise MemoryError(
-            f"{task} needs {needed / 1e9:,.1f} GB, and {available / 1e9:,.1f} GB are available. {remedy}"
-        )
+def available_memory() -> int:
+    """In bytes: the machine's, or what is left in a container's or a scheduler's control group if less."""
+    least, listing = psutil.virtual_memory().available, SYSTEM / "proc/self/cgroup"
+    for line in listing.read_text().splitlines() if listing.exists() else []:
+        _, controller, group = line.split(":", 2)
+        if controller in CGROUP_FILES:
+            limit, usage, cache = CGROUP_FILES[controller]
+            # Any ancestor may hold the limit, and a container sees its own group at the root.
+            for place in (Path(group), *Path(group).parents):
+                folder = SYSTEM / "sys/fs/cgroup" / controller / place.relative_to("/")
+                # A group without a limit lacks the files, or says "max".
+                with suppress(OSError, ValueError, KeyError):
+                    free = int((folder / limit).read_text()) - int((folder / usage).read_text())
+                    counts = dict(map(str.split, (folder / "memory.stat").read_text().splitlines()))
+                    least = min(least, max(0, free + int(counts[cache])))
+    return least

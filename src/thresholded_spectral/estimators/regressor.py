@@ -9,7 +9,9 @@ from numpy.typing import ArrayLike
 from sklearn.utils._param_validation import StrOptions
 
 from thresholded_spectral.arrays import Floats
-from thresholded_spectral.estimators.base import SpectralRegressorBase, checked_values
+from thresholded_spectral.estimators.base import SpectralRegressorBase
+from thresholded_spectral.estimators.refusals import checked_values
+from thresholded_spectral.estimators.solving import RankRule
 from thresholded_spectral.estimators.spectrum import Tuning
 from thresholded_spectral.method.filters import get_filter
 
@@ -44,18 +46,18 @@ class ThresholdedSpectralRegressor(SpectralRegressorBase):
     fit_intercept : bool, default=True
         Whether to centre the features and y, as `Ridge` does. If False, the fit is exactly (6).
     solver : {"auto", "exact", "low_rank"}, default="auto"
-        Up to 10,000 rows, "auto" keeps a low rank only if the fit has settled, and else solves exactly.
+        Up to 12,000 rows, "auto" keeps a low rank only if the fit has settled, and else solves exactly.
     max_rank : int, optional
-        A cap on the rank, and so on time and memory. Without one, "low_rank" stops at 2,000,
-        as does "auto" above 10,000 rows.
+        A cap on the rank, 12,000 if not set. A fit that it stops unsettled raises a `ConvergenceWarning`.
     random_state : int, RandomState or None, default=0
         Seeds the low-rank solver's pivots.
+    verbose : int, default=0
+        If not 0, each step in rank and each fold prints a line.
 
     Attributes
     ----------
     eigenvalues_ : ndarray of shape (n_eigenvalues,)
-        t_i, largest first. Those that are zero to rounding are left out, and so may be those beyond
-        the last coefficient that can survive.
+        t_i, largest first, but for those that are zero to rounding, and perhaps those that cannot survive.
     coef_ : ndarray of shape (n_eigenvalues,) or (n_targets, n_eigenvalues)
         c_i, with each feature's sign chosen so that c_i ≥ 0.
     n_nonzero_, intercept_, regularization_, threshold_ : a number, or one a target
@@ -68,8 +70,7 @@ class ThresholdedSpectralRegressor(SpectralRegressorBase):
 
     Examples
     --------
-    >>> import numpy as np
-    >>> X, y = np.array([[0], [0.2], [0.5], [0.6], [1]]), [1, -0.5, 0.3, 0.8, -1]
+    >>> X, y = [[0], [0.2], [0.5], [0.6], [1]], [1, -0.5, 0.3, 0.8, -1]
     >>> model = ThresholdedSpectralRegressor(gamma=4, regularization=0.05, threshold=0.2, fit_intercept=False)
     >>> print(model.fit(X, y).n_nonzero_, model.predict([[0.4]]).round(6))
     3 [0.09169]
@@ -88,22 +89,19 @@ class ThresholdedSpectralRegressor(SpectralRegressorBase):
         """Fit one target or several. A weight of 2 counts a row twice; only the weights' ratios matter."""
         sample = self._sample(X, y, sample_weight)
         spectral_filter, targets = get_filter(self.filter), len(sample.labels)
-        regularization = _one_a_target(
-            "regularization", self.regularization, targets, zero_allowed=not spectral_filter.regularizes
-        )
+        optional = not spectral_filter.regularizes
+        regularization = _one_a_target("regularization", self.regularization, targets, zero_allowed=optional)
         if isinstance(self.threshold, str):
             threshold = AUTO_THRESHOLD * np.sqrt(regularization) * sample.deviations
         else:
             threshold = _one_a_target("threshold", self.threshold, targets, zero_allowed=True)
-        self._fit_tuning(self._plan(sample), Tuning(spectral_filter, regularization, threshold))
-        return self
+        rule = RankRule(sample, [], self.solver, self.max_rank, self.random_state)
+        return self._finish(rule, Tuning(spectral_filter, regularization, threshold))
 
 
 def _one_a_target(name: str, values: ArrayLike, targets: int, zero_allowed: bool) -> Floats:
     vector = checked_values(name, values, zero_allowed)
     if len(vector) not in (1, targets):
-        raise ValueError(
-            f"{name} has {len(vector)} values for {targets} target(s). Give one, or one a target; "
-            "ThresholdedSpectralRegressorCV chooses among several."
-        )
+        remedy = "Give one, or one a target; ThresholdedSpectralRegressorCV chooses among several."
+        raise ValueError(f"{name} has {len(vector)} values for {targets} target(s). {remedy}")
     return np.resize(vector, targets)

@@ -11,18 +11,13 @@ from sklearn.utils._param_validation import Interval, StrOptions
 from sklearn.utils.metadata_routing import MetadataRouter, MethodMapping
 
 from thresholded_spectral.arrays import Floats, Integers
-from thresholded_spectral.estimators.base import SpectralRegressorBase, checked_values
-from thresholded_spectral.estimators.sample import Sample
-from thresholded_spectral.estimators.search import (
-    Grid,
-    choose,
-    regularization_grid,
-    search,
-    shuffled_splits,
-    threshold_grid,
-)
+from thresholded_spectral.estimators import search
+from thresholded_spectral.estimators.base import SpectralRegressorBase
+from thresholded_spectral.estimators.folds import copy_groups, shuffled_splits
+from thresholded_spectral.estimators.sample import Sample, Split
+from thresholded_spectral.estimators.solving import EXACT_SEARCH_ROWS, RankRule
 from thresholded_spectral.estimators.spectrum import Tuning
-from thresholded_spectral.method.filters import Filter, get_filter
+from thresholded_spectral.method.filters import get_filter
 
 
 @dataclass(repr=False, eq=False, kw_only=True)
@@ -40,9 +35,9 @@ class ThresholdedSpectralRegressorCV(SpectralRegressorBase):
         The values of γ, or how many to space from one that leaves nothing down to 1e-8 of it, and then 0.
     cv : int, splitter or iterable of (train, test), optional
         A number gives shuffled folds, seeded by `random_state`. By default there are 10 up to 1,500 rows,
-        where the choice is noisy and a fold is cheap, and 5 above.
+        where the choice is noisy and a fold is cheap, and 5 above. Copies of a row then share a fold.
     selection : {"best", "sparsest"}, default="best"
-        The least mean error, or the fewest non-zero coefficients within one standard error of it.
+        The least mean error after `penalties_`, or the fewest coefficients within a standard error of it.
 
     Attributes
     ----------
@@ -52,6 +47,8 @@ class ThresholdedSpectralRegressorCV(SpectralRegressorBase):
         The grid. With several targets, `thresholds_` and the paths have one more axis in front.
     mse_path_, n_nonzero_path_ : ndarray of shape (n_regularizations, n_thresholds, n_folds)
         Each fold's held-out mean squared error, and its number of non-zero coefficients.
+    penalties_ : ndarray of shape (n_regularizations, n_thresholds)
+        The share added to a model's error for its norm, which decides near ties. 0 if you list the λ.
 
     Examples
     --------
@@ -69,8 +66,6 @@ class ThresholdedSpectralRegressorCV(SpectralRegressorBase):
 
     # It is the splitter that asks for groups, as with LassoCV.
     __metadata_request__fit: ClassVar[dict[str, bool]] = {"groups": False}
-    # Near ties on the grid make the choice more sensitive to a low rank than one fit is.
-    _exact_rows: ClassVar[int] = 1500
     _parameter_constraints: ClassVar[dict[str, list[Any]]] = {
         **SpectralRegressorBase._parameter_constraints,
         "regularizations": [Interval(Integral, 2, None, closed="left"), "array-like"],
@@ -79,64 +74,51 @@ class ThresholdedSpectralRegressorCV(SpectralRegressorBase):
         "selection": [StrOptions({"best", "sparsest"})],
     }
 
-    def fit(
-        self,
-        X: ArrayLike,
-        y: ArrayLike,
-        sample_weight: ArrayLike | None = None,
-        groups: ArrayLike | None = None,
-    ) -> Self:
+    def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: Any = None, groups: Any = None) -> Self:
         """Choose (λ, γ) and fit all rows. Weights count in the held-out errors too; `groups` go to `cv`."""
         sample = self._sample(X, y, sample_weight)
-        spectral_filter = get_filter(self.filter)
-        grid, splits = self._grid(sample, spectral_filter), self._splits(sample, y, groups)
-        path, plan = search(self._plan(sample), splits, spectral_filter, grid)
-        targets = range(len(sample.labels))
-        rows, columns = np.transpose(
-            [choose(path, target, self.selection == "sparsest") for target in targets]
-        )
-        tuning = Tuning(spectral_filter, grid.regularizations[rows], grid.thresholds[targets, columns])
-        self._fit_tuning(plan, tuning)
-        self.regularizations_: Floats = grid.regularizations
-        self.thresholds_: Floats = self._by_target(grid.thresholds)
-        self.mse_path_: Floats = self._by_target(path.errors)
-        self.n_nonzero_path_: Integers = self._by_target(path.support_sizes)
-        return self
+        spectral_filter, used = get_filter(self.filter), sample.order[sample.weights[sample.order] > 0]
+        copies = copy_groups(sample.rows, sample.labels.T, used, sample.kernel.precomputed)
+        splits = self._splits(sample, y, groups, used, copies)
+        regularizations = search.regularization_grid(sample, spectral_filter, self.regularizations)
+        thresholds = search.threshold_grid(sample, self.thresholds)
+        regularizes = spectral_filter.regularizes
+        ridge_grid = search.regularization_grid(sample, get_filter("tikhonov"), 25)
+        rule, scores = RankRule(sample, splits, self.solver, self.max_rank, self.random_state), []
+        rule.settle_search(regularizations if regularizes else ridge_grid)
+        for number, fold in enumerate(rule.solver.folds(), 1):
+            scores.append(search.score_fold(fold, spectral_filter, regularizations, thresholds))
+            sample.report(f"fold {number} of {len(splits)} scored")
+        errors, sizes, norms = np.stack(scores, axis=-1)
+        # Listed values are taken at their word. Only a grid of our own needs a guard on its far end.
+        own_grid = isinstance(self.regularizations if regularizes else self.thresholds, Integral)
+        penalties = own_grid * search.norm_penalties(norms.mean(axis=-1), sample, copies.max() + 1)
+        paths = zip(errors, sizes, penalties, strict=True)
+        rows, columns = np.transpose([search.choose(*path, self.selection == "sparsest") for path in paths])
+        tuning = Tuning(spectral_filter, regularizations[rows], thresholds[range(len(rows)), columns])
+        self.regularizations_: Floats = regularizations
+        self.thresholds_: Floats = self._by_target(thresholds)
+        self.mse_path_: Floats = self._by_target(errors)
+        self.n_nonzero_path_: Integers = self._by_target(sizes.astype(np.int64))
+        self.penalties_: Floats = self._by_target(penalties)
+        return self._finish(rule, tuning)
 
     def get_metadata_routing(self) -> MetadataRouter:
         """Where scikit-learn's metadata routing sends `groups`: to `cv`, if that asks for them."""
         router = MetadataRouter(owner=type(self).__name__).add_self_request(self)
         return router.add(splitter=self.cv, method_mapping=MethodMapping().add(caller="fit", callee="split"))
 
-    def _grid(self, sample: Sample, spectral_filter: Filter) -> Grid:
-        if isinstance(self.regularizations, int | np.integer):
-            regularizations = regularization_grid(sample, spectral_filter, int(self.regularizations))
-        else:
-            regularizations = checked_values(
-                "regularizations", self.regularizations, zero_allowed=not spectral_filter.regularizes
-            )
-        if isinstance(self.thresholds, int | np.integer):
-            return Grid(regularizations, threshold_grid(sample, int(self.thresholds)))
-        thresholds = checked_values("thresholds", self.thresholds, zero_allowed=True)
-        return Grid(regularizations, np.tile(thresholds, (len(sample.labels), 1)))
-
-    def _splits(
-        self, sample: Sample, y: ArrayLike, groups: ArrayLike | None
-    ) -> list[tuple[Integers, Integers]]:
+    def _splits(self, sample: Sample, y: Any, groups: Any, used: Integers, copies: Integers) -> list[Split]:
         if self.cv is None or isinstance(self.cv, Integral):
             if groups is not None:
                 raise ValueError("groups need a splitter that uses them, such as cv=GroupKFold(5).")
-            rows_used = np.count_nonzero(sample.weights)
-            default = int(np.clip(rows_used, 2, 10)) if rows_used <= self._exact_rows else 5
-            return shuffled_splits(sample, default if self.cv is None else int(self.cv), self.random_state)
-        rows = np.arange(sample.size)
-        splits = [
-            (rows[train], rows[test]) for train, test in check_cv(self.cv).split(sample.rows, y, groups)
-        ]
+            default = int(np.clip(copies.max() + 1, 2, 10)) if copies.max() < EXACT_SEARCH_ROWS else 5
+            count = default if self.cv is None else int(self.cv)
+            return shuffled_splits(used, copies, count, self.random_state)
+        rows, parts = np.arange(sample.size), check_cv(self.cv).split(sample.rows, y, groups)
+        splits = [(rows[train], rows[test]) for train, test in parts]
         if not splits or not all(sample.weights[part].any() for split in splits for part in split):
             raise ValueError("cv must give splits whose two parts each hold a row with a positive weight.")
         if self.selection == "sparsest" and len(splits) < 2:
-            raise ValueError(
-                "selection='sparsest' needs a standard error, so cv must give at least 2 splits."
-            )
+            raise ValueError("selection='sparsest' needs a standard error, and so at least 2 splits from cv.")
         return splits
