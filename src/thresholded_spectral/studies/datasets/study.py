@@ -3,59 +3,40 @@
 The scaling, the kernel's width and λ are chosen inside each training part. Its test part only scores.
 """
 
+import warnings
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any
 
 import numpy as np
 import pandas as pd
-from sklearn.model_selection import KFold
+from sklearn.exceptions import ConvergenceWarning
 from sklearn.preprocessing import StandardScaler
 
 from thresholded_spectral.arrays import Floats
 from thresholded_spectral.config.datasets import Dataset
-from thresholded_spectral.estimators.exact import ExactSolver
-from thresholded_spectral.estimators.kernels import Kernel
-from thresholded_spectral.estimators.low_rank import LowRankSolver
-from thresholded_spectral.estimators.sample import Sample
-from thresholded_spectral.estimators.search import (
-    Grid,
-    choose,
-    regularization_grid,
-    shuffled_splits,
-    threshold_grid,
-    trace_path,
-)
-from thresholded_spectral.estimators.spectrum import Fold
-from thresholded_spectral.method.filters import get_filter
+from thresholded_spectral.estimators import ThresholdedSpectralRegressor, ThresholdedSpectralRegressorCV
+from thresholded_spectral.estimators.folds import copy_groups, shuffled_splits
+from thresholded_spectral.estimators.search import choose
 from thresholded_spectral.studies.datasets.decay import decay_table
 from thresholded_spectral.studies.datasets.table import read_dataset
 
 FOLDS = 5
 # The Gaussian kernel's gamma, times the number of features.
 WIDTHS = (1 / 64, 1 / 16, 1 / 4, 1, 4, 16)
-REGULARIZATIONS = 25
+# Narrower kernels need higher ranks, so none is tried once the error is this many times the least so far.
+PAST_THE_BEST = 1.05
 THRESHOLDS = 34
-EXACT_ROWS = 1500
-RANK = 1000
 SPECTRUM_ROWS = 2000
-RIDGE = get_filter("tikhonov")
-
-
-class Candidate(NamedTuple):
-    """A training part under one kernel width, with kernel ridge's best cross-validated error there."""
-
-    error: float
-    solver: ExactSolver | LowRankSolver
-    folds: list[Fold]
 
 
 def run(dataset: Dataset, filters: Sequence[str], seed: int) -> dict[str, pd.DataFrame]:
     _, features, target = read_dataset(dataset)
-    random = np.random.default_rng(seed)
-    splitter = KFold(FOLDS, shuffle=True, random_state=int(random.integers(2**31)))
+    random, rows = np.random.default_rng(seed), np.arange(len(target))
+    outer_seed, inner_seed = random.integers(2**31, size=2).tolist()
+    splits = shuffled_splits(rows, copy_groups(features, target[:, None], rows), FOLDS, outer_seed)
     scores = pd.concat(
-        score_split(features[train], target[train], features[test], target[test], filters, seed)
-        for train, test in splitter.split(features)
+        score_split(features[train], target[train], features[test], target[test], filters, inner_seed)
+        for train, test in splits
     )
     tables = {
         "datasets": _summary(scores).assign(rows=len(target), features=features.shape[1]),
@@ -69,64 +50,74 @@ def run(dataset: Dataset, filters: Sequence[str], seed: int) -> dict[str, pd.Dat
 def score_split(
     train: Floats, labels: Floats, test: Floats, test_labels: Floats, filters: Sequence[str], seed: int
 ) -> pd.DataFrame:
-    """One row a model: kernel ridge, and for each filter, each γ and the two cross-validated choices."""
+    """One row a model: kernel ridge, and for each filter, the two cross-validated choices and each γ."""
     scaler = StandardScaler().fit(train)
     train, test = scaler.transform(train), scaler.transform(test)
-    candidates = (_candidate(train, labels, width / train.shape[1], seed) for width in WIDTHS)
-    _, solver, folds = min(candidates, key=lambda candidate: candidate.error)
-    sample, spectrum = solver.sample, solver.decompose()
+    ridge = _tuned_ridge(train, labels, seed)
+    parts = [_scores(ridge, test, test_labels).assign(filter="kernel_ridge", selection="best", step=0)]
+    for name in filters:
+        search = ThresholdedSpectralRegressorCV(
+            gamma=ridge.gamma, filter=name, thresholds=THRESHOLDS, cv=FOLDS, random_state=seed
+        )
+        scores = _scores(_fit_choices(search.fit(train, labels), train, labels), test, test_labels)
+        selections = ["best", "sparsest", *["path"] * THRESHOLDS]
+        parts.append(scores.assign(filter=name, selection=selections, step=range(len(selections))))
+    return pd.concat(parts, ignore_index=True)
 
-    models, coefficients = [], []
-    for name in ("kernel_ridge", *filters):
-        ridge = name == "kernel_ridge"
-        spectral_filter = RIDGE if ridge else get_filter(name)
-        thresholds = np.zeros((1, 1)) if ridge else threshold_grid(sample, THRESHOLDS)
-        grid = Grid(regularization_grid(sample, spectral_filter, REGULARIZATIONS), thresholds)
-        path = trace_path(folds, spectral_filter, grid)
-        choices = [("best", 0, *choose(path, 0))]
-        if not ridge:
-            choices.append(("sparsest", 0, *choose(path, 0, sparsest=True)))
-            best_rows = path.errors[0].mean(axis=-1).argmin(axis=0)
-            choices += [("path", column + 1, row, column) for column, row in enumerate(best_rows)]
-        for selection, step, row, column in choices:
-            regularization, threshold = grid.regularizations[row], thresholds[0, column]
-            models.append((name, selection, step, regularization, threshold))
-            coefficients.append(spectrum.coefficients(spectral_filter, 0, regularization, threshold))
 
-    values = np.array(coefficients)
-    weights, intercepts = spectrum.combine(values, 0)
-    support = solver.support
-    predictions = sample.kernel.expand(test, train[support], support, solver.dual(weights))
-    predictions += intercepts[:, None] + sample.offsets
+def _tuned_ridge(train: Floats, labels: Floats, seed: int) -> ThresholdedSpectralRegressorCV:
+    """Cross-validated kernel ridge, at the width where its held-out error is least."""
+    models, errors = [], []
+    for width in WIDTHS:
+        model = ThresholdedSpectralRegressorCV(
+            gamma=width / train.shape[1], thresholds=[0], cv=FOLDS, random_state=seed
+        )
+        models.append(model.fit(train, labels))
+        errors.append(model.mse_path_[model.regularizations_ == model.regularization_].mean())
+        if errors[-1] > PAST_THE_BEST * min(errors):
+            break
+    return models[np.argmin(errors)]
+
+
+def _fit_choices(
+    search: ThresholdedSpectralRegressorCV, train: Floats, labels: Floats
+) -> ThresholdedSpectralRegressor:
+    """The best model, the sparsest, and the best at each γ: one target each, to share a decomposition."""
+    errors, sizes, penalties = search.mse_path_, search.n_nonzero_path_, search.penalties_
+    places = [choose(errors, sizes, penalties, sparsest) for sparsest in (False, True)]
+    for column in range(THRESHOLDS):
+        row, _ = choose(errors[:, [column]], sizes[:, [column]], penalties[:, [column]])
+        places.append((row, column))
+    rows, columns = np.transpose(places)
+    exact = search.solver_ == "exact"
+    model = ThresholdedSpectralRegressor(
+        gamma=search.gamma,
+        filter=search.filter,
+        regularization=search.regularizations_[rows],
+        threshold=search.thresholds_[columns],
+        solver="exact" if exact else "low_rank",
+        max_rank=None if exact else search.rank_,
+        random_state=search.random_state,
+    )
+    # The search has settled the rank by the held-out error, or has warned that it could not.
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+        return model.fit(train, np.tile(labels[:, None], len(places)))
+
+
+def _scores(model: Any, test: Floats, test_labels: Floats) -> pd.DataFrame:
+    """One row for each of the model's targets."""
+    predictions = np.atleast_2d(model.predict(test).T)
     return pd.DataFrame(
-        models, columns=["filter", "selection", "step", "regularization", "threshold"]
-    ).assign(
-        nonzero=spectrum.support_sizes(values),
-        test_rmse=np.sqrt(np.mean((predictions - test_labels) ** 2, axis=1)),
-        kernel_gamma=sample.kernel.parameters["gamma"],
-        solver=solver.name,
-        residual=solver.residual,
+        {
+            "regularization": model.regularization_,
+            "threshold": model.threshold_,
+            "nonzero": model.n_nonzero_,
+            "test_rmse": np.sqrt(np.mean((predictions - test_labels) ** 2, axis=1)),
+            "kernel_gamma": model.gamma_,
+            "solver": model.solver_,
+            "residual": model.residual_,
+        }
     )
-
-
-def _sample(features: Floats, labels: Floats, gamma: float, centred: bool) -> Sample:
-    return Sample(Kernel("rbf", {"gamma": gamma}), features, labels[None], np.ones(len(labels)), centred)
-
-
-def _candidate(features: Floats, labels: Floats, gamma: float, seed: int) -> Candidate:
-    sample, random = _sample(features, labels, gamma, centred=True), np.random.default_rng(seed)
-    splits = shuffled_splits(sample, FOLDS, int(random.integers(2**31)))
-    solver: ExactSolver | LowRankSolver
-    if sample.size <= EXACT_ROWS:
-        solver = ExactSolver(sample)
-    else:
-        solver = LowRankSolver(sample, RANK, random)
-        solver.factor.grow_to(RANK)
-    folds = list(solver.folds(splits))
-    path = trace_path(
-        folds, RIDGE, Grid(regularization_grid(sample, RIDGE, REGULARIZATIONS), np.zeros((1, 1)))
-    )
-    return Candidate(path.errors.mean(axis=-1).min(), solver, folds)
 
 
 def _summary(scores: pd.DataFrame) -> pd.DataFrame:
@@ -146,5 +137,6 @@ def _summary(scores: pd.DataFrame) -> pd.DataFrame:
 def _spectrum(features: Floats, gamma: float, random: np.random.Generator) -> pd.DataFrame:
     """The eigenvalues of the paper's operator, which is not centred."""
     rows = random.permutation(StandardScaler().fit_transform(features))[:SPECTRUM_ROWS]
-    spectrum = ExactSolver(_sample(rows, np.zeros(len(rows)), gamma, centred=False)).decompose()
-    return decay_table(spectrum.eigenvalues, len(rows)).assign(kernel_gamma=gamma)
+    model = ThresholdedSpectralRegressor(gamma=gamma, threshold=0, fit_intercept=False, solver="exact")
+    eigenvalues = model.fit(rows, np.zeros(len(rows))).eigenvalues_
+    return decay_table(eigenvalues, len(rows)).assign(kernel_gamma=gamma)

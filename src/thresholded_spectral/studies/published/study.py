@@ -18,8 +18,8 @@ NOISE = 0.1
 GRID = np.geomspace(1e-2, 1e-10, 60)
 TEST_POINTS = np.linspace(0, 1, 1000)
 KERNELS: dict[int, dict[str, Any]] = {
-    1: {"kernel": "rbf", "kernel_params": {"gamma": 1 / 0.6**2}},
-    2: {"kernel": "laplacian", "kernel_params": {"gamma": 1.0}},
+    1: {"kernel": "rbf", "gamma": 1 / 0.6**2},
+    2: {"kernel": "laplacian", "gamma": 1.0},
 }
 # Each measure, with half a unit of the last digit that the tables print.
 ROUNDING = {"nonzero_percent": 0.05, "rmse": 0.0005, "rls_rmse": 0.0005}
