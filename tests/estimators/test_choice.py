@@ -72,6 +72,8 @@ def test_a_bootstrap_sample_is_its_rows_with_their_counts():
 DESIGNS = {
     "5 levels": lambda random: random.integers(0, 5, (300, 1)),
     "balanced": lambda random: np.repeat(random.normal(size=(12, 2)), 2, axis=0),
+    "30 steps": lambda random: np.repeat(np.arange(30), 3)[:, None],
+    "30 points": lambda random: random.choice(random.normal(size=(30, 3)), 300),
     "grid": lambda random: random.integers(0, 4, (300, 3)),
     "one-hot": lambda random: np.eye(40)[random.integers(0, 40, 300)],
 }
@@ -88,6 +90,11 @@ def test_replicates_fit_as_well_as_with_plain_folds(design, noise):
     assert copy_groups(csr_array(X), y[:, None], np.arange(len(y))).max() + 1 == len(y)
     ours, plain = (RegressorCV(cv=cv).fit(X, y) for cv in (None, KFold(10, shuffle=True, random_state=0)))
     assert rms(ours.predict(X) - truth) < rms(plain.predict(X) - truth) + 0.02 * truth.std()
+
+
+def test_no_penalty_falls_where_every_x_is_replicated():
+    X = np.repeat(np.arange(30.0), 3)[:, None]
+    assert not RegressorCV().fit(X, np.round(2 * np.sin(X[:, 0] / 4))).penalties_.any()
 
 
 @pytest.mark.parametrize("levels", [5, 1000])

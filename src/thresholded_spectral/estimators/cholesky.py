@@ -42,9 +42,8 @@ class PivotedCholesky:
     def __init__(self, sample: Sample, max_rank: int, seed: Any) -> None:
         self.sample, self.max_rank = sample, min(max_rank, sample.size)
         self.panels: list[Panel] = []
-        self.rank, self._noise = 0, LEAST_REMAINDER
+        self.rank, self._noise, self.holds_all = 0, LEAST_REMAINDER, sample.size <= MAX_POOL
         self._random = np.random.default_rng(check_random_state(seed))
-        self.holds_all = sample.size <= MAX_POOL
         self.draw_pool(sample.diagonal)
 
     @property

@@ -22,12 +22,16 @@ def copy_groups(rows: Rows, labels: Floats, used: Integers, precomputed: bool = 
     _, groups, counts = np.unique(keys + 1j * label_keys, return_inverse=True, return_counts=True)
     if len(counts) == len(used):
         return groups
-    distinct = used[np.unique(keys, return_index=True)[1]]
-    noisy = len(counts) >= 1.2 * len(distinct)
-    # Chance neither repeats a whole table, nor a y that is otherwise always new.
-    whole_table = len(counts) > MANY_VALUES and np.gcd.reduce(counts) in (2, 3)
+    values, firsts = np.unique(keys, return_index=True)
+    noisy, factor = len(counts) >= 1.2 * len(values), np.gcd.reduce(counts)
+    # Chance neither repeats a large table as a whole, nor a y that is otherwise always new.
+    whole_table = len(counts) > MANY_VALUES and factor in (2, 3)
     fine_labels = noisy and len(np.unique(label_keys)) == len(counts) > max(FEW_VALUES, len(used) / 4)
-    by_chance = noisy or len(distinct) <= FEW_VALUES or _fills_grid(rows, distinct)
+    # More values still count as few if they return often, as random draws or the steps of a scale do.
+    even = np.allclose(values, np.linspace(values[0], values[-1], len(values)), 0, 1e-6 * np.ptp(values))
+    often = len(used) >= 3 * len(values) and (factor == 1 or even)
+    few = len(values) <= (MANY_VALUES if often else FEW_VALUES)
+    by_chance = noisy or few or _fills_grid(rows, used[firsts])
     return np.arange(len(used)) if by_chance and not (whole_table or fine_labels) else groups
 
 

@@ -17,8 +17,7 @@ from sklearn.utils import gen_batches
 from thresholded_spectral.arrays import Floats, Integers
 
 Rows: TypeAlias = Any  # A dense array or a CSR matrix.
-BLOCK_ENTRIES = 2**18
-DIAGONAL_BLOCK = 128
+BLOCK_ENTRIES, DIAGONAL_BLOCK = 2**18, 128
 # Up to this gamma·‖x‖², expanding ‖x − x′‖² into products costs the kernel under 1e-13.
 SAFE_EXPONENT = 400
 

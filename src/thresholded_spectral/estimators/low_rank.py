@@ -25,8 +25,7 @@ BLOCK_ROWS = 4096
 MAX_STORED_FOLDS = 10
 # Beside the folds' moments: their total, its centred copies, the last spectra, and what eigh needs.
 MATRICES_AT_ONCE = 10
-# One step in rank.
-GROWTH = 1.3
+GROWTH = 1.3  # One step in rank.
 NO_MOMENTS = np.empty((0, 0))
 
 

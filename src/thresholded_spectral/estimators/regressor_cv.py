@@ -92,7 +92,8 @@ class ThresholdedSpectralRegressorCV(SpectralRegressorBase):
         errors, sizes, norms = np.stack(scores, axis=-1)
         # Listed values are taken at their word. Only a grid of our own needs a guard on its far end.
         own_grid = isinstance(self.regularizations if regularizes else self.thresholds, Integral)
-        penalties = own_grid * search.norm_penalties(norms.mean(axis=-1), sample, copies.max() + 1)
+        independent = used[np.unique(copies, return_index=True)[1]]
+        penalties = own_grid * search.norm_penalties(norms.mean(axis=-1), sample, independent)
         paths = zip(errors, sizes, penalties, strict=True)
         rows, columns = np.transpose([search.choose(*path, self.selection == "sparsest") for path in paths])
         tuning = Tuning(spectral_filter, regularizations[rows], thresholds[range(len(rows)), columns])

@@ -6,16 +6,14 @@ from sklearn.utils import gen_batches
 
 from thresholded_spectral.arrays import Floats, Integers
 from thresholded_spectral.estimators.refusals import checked_values
-from thresholded_spectral.estimators.sample import Sample
+from thresholded_spectral.estimators.sample import Sample, row_keys
 from thresholded_spectral.estimators.spectrum import Fold
 from thresholded_spectral.method.features import ROUNDING
 from thresholded_spectral.method.filters import Filter
 
-REGULARIZATION_SPAN = 10**-11.5
-THRESHOLD_SPAN = 1e-8
+REGULARIZATION_SPAN, THRESHOLD_SPAN = 10**-11.5, 1e-8
 GRID_ENTRIES = 2**21
-# Errors this close are a tie, which rounding must not decide.
-TIE = 1e-9
+TIE = 1e-9  # Errors this close are a tie, which rounding must not decide.
 
 
 def regularization_grid(sample: Sample, spectral_filter: Filter, values: ArrayLike) -> Floats:
@@ -48,14 +46,17 @@ def score_fold(fold: Fold, spectral_filter: Filter, regularizations: Floats, thr
     return scores
 
 
-def norm_penalties(squared_norms: Floats, sample: Sample, independent_rows: int) -> Floats:
+def norm_penalties(squared_norms: Floats, sample: Sample, independent: Integers) -> Floats:
     """The share to add to each model's error, for what the folds cannot see.
 
     A fit can reach κ‖f‖_K beyond its outermost rows, where about one new row in m falls. In a small noisy
     sample some such fit often has the least held-out error by luck. The form and the half are empirical.
     """
     scales = np.where(sample.label_norms > 0, sample.label_norms, 1)[:, None, None] ** 2
-    return np.log1p(sample.trace * squared_norms / scales) ** 2 / (2 * independent_rows)
+    # A new row has an unseen x about as often as an independent row has an x of its own (Good and Turing).
+    counts = np.unique(row_keys(sample.rows, sample.kernel.precomputed)[independent], return_counts=True)[1]
+    unseen = np.sum(counts == 1) / len(independent)
+    return unseen * np.log1p(sample.trace * squared_norms / scales) ** 2 / (2 * len(independent))
 
 
 def choose(errors: Floats, sizes: Integers, penalties: Floats, sparsest: bool = False) -> tuple[int, int]:
