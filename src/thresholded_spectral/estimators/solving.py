@@ -1,6 +1,5 @@
 """The one rule for the rank: it rises until the fit settles. If it cannot, solve exactly or warn."""
 
-import math
 import warnings
 from collections.abc import Callable
 from typing import Any
@@ -66,14 +65,14 @@ class RankRule:
     def settle_search(self, regularizations: Floats) -> None:
         """Until the held-out error stops falling: kernel ridge's, which needs no eigenvectors."""
         grid = np.unique(regularizations)
-        tried, targets = np.arange(len(grid)), np.arange(len(self._sample.labels))
+        tried, targets = np.arange(0, len(grid), 1 + len(grid) // 12), np.arange(len(self._sample.labels))
 
         def unrest(solver: LowRankSolver) -> float:
             nonlocal tried
             errors = solver.ridge_errors(grid[tried])
             best = errors.mean(axis=-1).argmin(axis=1)
             coarse, fine = errors[0, best[0], targets], errors[1, best[1], targets]
-            # The best λ moves slowly with the rank, so the next test needs only its neighbours.
+            # After a coarse first scan, tests need only the neighbours of the best λ, which moves slowly.
             tried = np.unique(np.clip(tried[best[1], None] + [-1, 0, 1], 0, len(grid) - 1))
             fall = (coarse - fine).mean(axis=-1) + standard_error(coarse - fine)
             # The error is taken to go on falling in proportion to the trace that is missed.
@@ -82,7 +81,7 @@ class RankRule:
             floor = NOISELESS_TOLERANCE * self._sample.label_norms**2
             return _ratios(promise, ERROR_TOLERANCE * fine.mean(axis=-1) + floor, 0).max()
 
-        self._settle(unrest, LEAST_SEARCH_RANK, math.inf)
+        self._settle(unrest, LEAST_SEARCH_RANK, np.inf)
 
     def _settle(self, unrest: Callable[[LowRankSolver], float], first_rank: int, least: float) -> None:
         """`unrest` is the last step's effect over its tolerance; `least`, the least relevant eigenvalue."""
@@ -100,7 +99,8 @@ class RankRule:
                 return
             if not factor.can_grow:
                 break
-            factor.grow_to(math.ceil(factor.rank * (2 if excess > FAR else GROWTH)))
+            rank = int(np.ceil(factor.rank * (2 if excess > FAR else GROWTH)))
+            factor.grow_to(rank if rank < 0.85 * factor.max_rank else factor.max_rank)  # No tiny last step.
         if self._may_be_exact:
             self.solver = ExactSolver(self._sample, self._splits)
         elif not factor.complete:
