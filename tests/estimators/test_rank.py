@@ -56,6 +56,18 @@ def test_search_stops_where_more_rank_no_longer_lowers_the_error():
     assert model.mse_path_.mean(axis=2).min() < 1.01 * exact.mse_path_.mean(axis=2).min()
 
 
+@pytest.mark.parametrize("kernel", ["rbf", "linear"])
+def test_many_rows_with_nothing_left_to_explain(kernel):
+    X = np.arange(60_000.0)[:, None] % 2 * (kernel == "linear")
+    assert_allclose(RegressorCV(kernel).fit(X, 1 + X[:, 0]).predict(X[:2]), 1 + X[:2, 0], atol=1e-6)
+
+
+def test_two_ranks_that_both_fit_nothing_have_not_settled():
+    X = np.random.default_rng(0).normal(size=(2000, 1))
+    with pytest.warns(ConvergenceWarning):
+        RegressorCV(max_rank=2).fit(X, np.sin(8 * X[:, 0]))
+
+
 def test_a_row_that_outweighs_all_others_does_not_break_the_search():
     X, y, _ = smooth_problem(500, features=2)
     model = RegressorCV(gamma=0.5, solver="low_rank").fit(X, y, np.append(1e9, np.ones(499)))

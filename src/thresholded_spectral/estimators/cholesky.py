@@ -62,8 +62,8 @@ class PivotedCholesky:
 
     def draw_pool(self, remainders: Floats) -> None:
         """`remainders` holds K(x, x) − Σ_j ψ_j(x)² for each row of the sample."""
-        sample, rows = self.sample, self.sample.order
-        masses, chances = sample.weights[rows] * np.maximum(remainders[rows], 0), np.ones(sample.size)
+        sample, rows, chances = self.sample, self.sample.order, np.ones(self.sample.size)
+        masses = (sample.weights * np.maximum(remainders, LEAST_REMAINDER * sample.diagonal))[rows]
         if not self.holds_all:
             size = np.clip(POOL_ROWS_A_PIVOT * self.rank, MIN_POOL, MAX_POOL)
             chances = np.minimum(1, size * masses / (masses.sum() or 1))

@@ -24,8 +24,7 @@ LEAST_RANK, LEAST_SEARCH_RANK = 128, 320
 FIT_TOLERANCE = 1e-3
 # In a search, more rank may still promise this share of the held-out error, plus this one of y's variance.
 ERROR_TOLERANCE, NOISELESS_TOLERANCE = 5e-3, 1e-9
-# A fit this many times its tolerance from settling doubles its rank.
-FAR = 20
+FAR = 20  # A fit this many times its tolerance from settling doubles its rank.
 # A rank is worth testing once the trace it misses is within this many times the least relevant eigenvalue.
 MISSED_TRACE = 5
 # A complete factor still lacks the eigenvalues near rounding, which a smaller λ than this would weigh.
@@ -95,7 +94,8 @@ class RankRule:
         while factor.grow_to_miss(allowed, give_up=self._may_be_exact):
             excess = unrest(self.solver)
             self._sample.report(f"rank {factor.rank:,}: the last step is {excess:.3g} times the tolerance")
-            if not factor.missed or (excess <= 1 and factor.missed <= allowed):
+            credible = factor.missed <= allowed if least < np.inf else factor.rank >= LEAST_RANK
+            if not factor.missed or (excess <= 1 and credible):
                 return
             if not factor.can_grow:
                 break
