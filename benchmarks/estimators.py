@@ -19,12 +19,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from himalaya.kernel_ridge import KernelRidgeCV
+from sklearn.exceptions import ConvergenceWarning
 from sklearn.kernel_approximation import Nystroem
 from sklearn.kernel_ridge import KernelRidge
 from sklearn.linear_model import Ridge, RidgeCV
 from sklearn.model_selection import GridSearchCV, ShuffleSplit
 from sklearn.pipeline import make_pipeline
-from timing import print_table, timed
+from timing import peak_megabytes, print_table, timed
 
 from thresholded_spectral import ThresholdedSpectralRegressor, ThresholdedSpectralRegressorCV
 from thresholded_spectral.arrays import Floats
@@ -39,6 +40,7 @@ SHAPES = {
 }
 # Independent normal features: no low rank approximates their Gaussian kernel.
 HIGH_RANK = "high rank"
+SMOOTH_NOISE = {"smooth, noise 0.5": 0.5, "smooth, noise 0.1": 0.1}
 # The default grid of the cross-validated class, which the peers search too.
 REGULARIZATIONS = np.geomspace(1e-12, 1, 25)
 COMPARISON = ["data", "rows", "our rank", "ours (s)", "peer (s)", "times as fast", "RMSE ÷ peer's"]
@@ -56,11 +58,11 @@ class Split(NamedTuple):
         return float(np.sqrt(np.mean((model.predict(self.test) - self.test_labels) ** 2)))
 
 
-def synthetic(rows: int, features: int, factors: int) -> Floats:
+def synthetic(rows: int, features: int, factors: int, noise: float = 0.5) -> Floats:
     """Features driven by a few factors, as measured ones tend to be, and a smooth noisy target."""
     random = np.random.default_rng(0)
     hidden = random.normal(size=(rows, factors))
-    target = np.sin(hidden[:, 0]) + hidden[:, 1] * hidden[:, 2] / 2 + 0.5 * random.normal(size=rows)
+    target = np.sin(hidden[:, 0]) + hidden[:, 1] * hidden[:, 2] / 2 + noise * random.normal(size=rows)
     if factors < features:
         hidden = hidden @ random.normal(size=(factors, features)) + 0.1 * random.normal(size=(rows, features))
     return np.column_stack([hidden, target])
@@ -70,6 +72,8 @@ def load(folder: Path | None, name: str, rows: int | None = None, seed: int = 0)
     """`rows` shuffled rows (or 90%) to train, and up to 5,000 others to test, standardised by the former."""
     if name == HIGH_RANK:
         table = synthetic(10_000, 12, factors=12)
+    elif name in SMOOTH_NOISE:
+        table = synthetic(25_000, 6, factors=6, noise=SMOOTH_NOISE[name])
     elif folder:
         table = np.loadtxt(folder / f"{name}.csv", delimiter=",", skiprows=1)
     else:
@@ -106,13 +110,14 @@ def against_himalaya(folder: Path | None) -> Rows:
 
 
 def against_nystroem(folder: Path | None) -> Rows:
-    for name in ("power_plant", "protein"):
-        split = load(folder, name)
-        for max_rank in (1000, None):
-            ours = ThresholdedSpectralRegressorCV(max_rank=max_rank).fit(split.train, split.labels)
-            features = Nystroem(n_components=ours.rank_, random_state=0)
-            peer = make_pipeline(features, RidgeCV(len(split.train) * REGULARIZATIONS))
-            yield [max_rank or "default", *compare(split, ours, peer)]
+    cases = [(name, 20_000, None, 1500) for name in SMOOTH_NOISE]
+    cases += [("power_plant", None, 1000, 1000), ("power_plant", None, None, 1400)]
+    cases += [("protein", None, 1000, 1000), ("protein", None, 2000, 2000), ("protein", None, None, 4000)]
+    for name, rows, max_rank, peer_rank in cases:
+        split, ours = load(folder, name, rows), ThresholdedSpectralRegressorCV(max_rank=max_rank)
+        features = Nystroem(n_components=peer_rank, random_state=0)
+        peer = make_pipeline(features, RidgeCV(len(split.train) * REGULARIZATIONS))
+        yield [max_rank or "default", peer_rank, *compare(split, ours, peer)]
 
 
 def tuned_pair(split: Split) -> tuple[Any, Any]:
@@ -125,14 +130,8 @@ def tuned_pair(split: Split) -> tuple[Any, Any]:
 
 
 def one_fit(folder: Path | None) -> Rows:
-    cases = [
-        ("energy", None),
-        ("wine_red", None),
-        ("power_plant", None),
-        ("protein", 5000),
-        (HIGH_RANK, 3000),
-    ]
-    for name, rows in cases:
+    cases = [(name, None) for name in ("energy", "wine_red", "power_plant")]
+    for name, rows in [*cases, ("protein", 5000), (HIGH_RANK, 3000)]:
         split = load(folder, name, rows)
         yield compare(split, *tuned_pair(split))
 
@@ -158,10 +157,11 @@ def predict(folder: Path | None) -> Rows:
 
 
 def _large_run(rows: int, model: Any) -> list[object]:
+    warnings.simplefilter("ignore", ConvergenceWarning)
     table = synthetic(rows, 8, factors=8)
     features, labels = table[:, :-1], table[:, -1]
     fit_time, _ = timed(partial(model.fit, features, labels), repeats=1)
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1000
+    peak = peak_megabytes(resource.getrusage(resource.RUSAGE_SELF))
     tracemalloc.start()
     predict_time, _ = timed(partial(model.predict, features), repeats=1)
     predict_peak = tracemalloc.get_traced_memory()[1] / 1e6
@@ -238,8 +238,8 @@ def auto_against_exact(folder: Path | None) -> Rows:
 SECTIONS = {
     "himalaya": ("Cross-validation, against himalaya's KernelRidgeCV", COMPARISON, against_himalaya),
     "nystroem": (
-        "Cross-validation, against Nystroem at our rank with RidgeCV",
-        ["max_rank", *COMPARISON],
+        "Cross-validation, against Nystroem with RidgeCV",
+        ["max_rank", "peer's rank", *COMPARISON],
         against_nystroem,
     ),
     "fit": ("One fit, against KernelRidge", COMPARISON, one_fit),
@@ -278,7 +278,8 @@ def main() -> None:
     arguments = parser.parse_args()
     if unknown := set(arguments.sections) - set(SECTIONS):
         parser.error(f"no section is named {unknown.pop()}. Choose from {', '.join(SECTIONS)}.")
-    # The peers warn of ill-conditioning at the small end of the grid.
+    # The peers warn of ill-conditioning at the small end of the grid, and we of the ranks capped here.
+    warnings.simplefilter("ignore", ConvergenceWarning)
     warnings.filterwarnings("ignore", module="sklearn|himalaya|scipy")
     for name in arguments.sections or [name for name in SECTIONS if name not in ("accuracy", "auto")]:
         title, header, section = SECTIONS[name]

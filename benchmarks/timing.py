@@ -1,6 +1,8 @@
 """Timing and tables that the benchmarks share."""
 
 import math
+import resource
+import sys
 import time
 from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
@@ -18,6 +20,11 @@ def timed(job: Callable[[], Result], repeats: int = 3, budget: float = 3.0) -> t
         if time.perf_counter() > deadline:
             break
     return least, result
+
+
+def peak_megabytes(usage: resource.struct_rusage) -> float:
+    """The peak resident memory, which macOS counts in bytes and Linux in units of 1,024 bytes."""
+    return usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6
 
 
 def print_table(title: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
