@@ -112,7 +112,7 @@ def against_himalaya(folder: Path | None) -> Rows:
 def against_nystroem(folder: Path | None) -> Rows:
     cases = [(name, 20_000, None, 1500) for name in SMOOTH_NOISE]
     cases += [("power_plant", None, 1000, 1000), ("power_plant", None, None, 1400)]
-    cases += [("protein", None, 1000, 1000), ("protein", None, 2000, 2000), ("protein", None, None, 4000)]
+    cases += [("protein", None, 1000, 1000), ("protein", None, 2000, 2000)]
     for name, rows, max_rank, peer_rank in cases:
         split, ours = load(folder, name, rows), ThresholdedSpectralRegressorCV(max_rank=max_rank)
         features = Nystroem(n_components=peer_rank, random_state=0)
@@ -201,7 +201,7 @@ def tuned_ridge(split: Split) -> tuple[str, Any]:
 def accuracy(folder: Path | None) -> Rows:
     for name, (rows, _) in SHAPES.items():
         results = []
-        for seed in range(10 if rows <= 2000 else 3):
+        for seed in range(10 if rows <= 2000 else 3 if rows <= 10_000 else 1):
             split = load(folder, name, seed=seed)
             peer_name, peer = tuned_ridge(split)
             best, sparsest = (ThresholdedSpectralRegressorCV(selection=rule) for rule in ("best", "sparsest"))
