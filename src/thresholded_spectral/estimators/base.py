@@ -55,7 +55,7 @@ class SpectralRegressorBase(MultiOutputMixin, RegressorMixin, BaseEstimator):
         return tags
 
     def predict(self, X: ArrayLike) -> Floats:
-        """f_z at each row of X, which for a precomputed kernel is K(X_new, X_train)."""
+        """The fitted function at each row of X, which for a precomputed kernel is K(X_new, X_train)."""
         check_is_fitted(self, "dual_coef_")
         rows = self._from_origin(validate_data(self, X, reset=False, **self._row_format()))
         return self._kernel.expand(rows, self.X_fit_, self.support_, self.dual_coef_).T + self._at_origin

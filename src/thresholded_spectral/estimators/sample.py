@@ -48,7 +48,7 @@ class Sample:
         return self.kernel.between(self.rows[left], self.rows[right])
 
     def kernel_bound(self, rows: Integers | slice = slice(None)) -> float:
-        """κ² on these rows."""
+        """The kernel's bound κ²: the largest K(x, x) on these rows, and at least 1."""
         return float(self.diagonal[rows].max(initial=1, where=self.weights[rows] > 0))
 
     @cached_property

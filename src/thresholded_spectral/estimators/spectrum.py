@@ -55,7 +55,7 @@ class Spectrum:
     def coefficients(
         self, spectral_filter: Filter, target: int, regularization: float | Floats, threshold: float | Floats
     ) -> Floats:
-        """c_i of (6), along the last axis; λ and γ broadcast over the axes before it.
+        """The coefficients c_i of (6), along the last axis; λ and γ broadcast over the axes before it.
 
         In a repeated eigenvalue's space, the feature is the data's own direction: the threshold acts on the
         projection's length there, whichever basis the solver happened to find.
