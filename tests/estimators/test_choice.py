@@ -16,8 +16,8 @@ def least_error_model(search, X, y):
     """What plain cross-validation would choose from this search's path."""
     means = search.mse_path_.mean(axis=2)
     row, column = np.unravel_index(means.argmin(), means.shape)
-    tuning = {"regularization": search.regularizations_[row], "threshold": search.thresholds_[column]}
-    return Regressor(filter=search.filter, **tuning).fit(X, y)
+    choice = {"regularization": search.regularizations_[row], "threshold": search.thresholds_[column]}
+    return Regressor(filter=search.filter, **choice).fit(X, y)
 
 
 @pytest.mark.parametrize("name", ["tikhonov", "cutoff"])

@@ -10,7 +10,7 @@ from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.preprocessing import KernelCenterer, StandardScaler
 
 from thresholded_spectral import ThresholdedSpectralRegressorCV
-from thresholded_spectral.config import Dataset
+from thresholded_spectral.config.datasets import Dataset
 from thresholded_spectral.estimators import solving
 from thresholded_spectral.studies.datasets import study
 

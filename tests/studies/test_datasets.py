@@ -7,9 +7,8 @@ import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
-from sklearn.kernel_ridge import KernelRidge
 from sklearn.metrics.pairwise import rbf_kernel
-from sklearn.preprocessing import KernelCenterer, StandardScaler
+from sklearn.preprocessing import StandardScaler
 
 from thresholded_spectral.config.datasets import Dataset
 from thresholded_spectral.figures.base.canvas import Canvas
@@ -24,23 +23,6 @@ DIABETES = Dataset(name="diabetes", path="sklearn:diabetes", target="target")
 def saved(folder, content, name="data.csv", **fields):
     (folder / name).write_bytes(content if isinstance(content, bytes) else content.encode())
     return Dataset(name="mine", path=str(folder / name), **{"target": "y", **fields})
-
-
-@pytest.mark.parametrize("exact_rows", [1500, 0])
-def test_baseline_is_kernel_ridge_and_test_rows_choose_nothing(exact_rows, monkeypatch):
-    monkeypatch.setattr(study, "EXACT_ROWS", exact_rows)
-    _, X, y = read_dataset(DIABETES)
-    scores = study.score_split(X[:80], y[:80], X[80:], y[80:], ["cutoff"], seed=0)
-    ridge, rows = scores.iloc[0], StandardScaler().fit(X[:80]).transform(X)
-    gram = rbf_kernel(rows, rows[:80], gamma=ridge["kernel_gamma"])
-    gram = KernelCenterer().fit(gram[:80]).transform(gram)
-    peer = KernelRidge(80 * ridge["regularization"], kernel="precomputed").fit(
-        gram[:80], y[:80] - y[:80].mean()
-    )
-    residuals = peer.predict(gram[80:]) + y[:80].mean() - y[80:]
-    assert ridge["test_rmse"] == pytest.approx(np.sqrt(np.mean(residuals**2)))
-    spoiled = study.score_split(X[:80], y[:80], 3 * X[80:], -y[80:], ["cutoff"], seed=0)
-    pd.testing.assert_frame_equal(spoiled.drop(columns="test_rmse"), scores.drop(columns="test_rmse"))
 
 
 def test_decay_fit_recovers_known_spectra():
@@ -81,3 +63,11 @@ def test_one_binary_feature_has_no_decay_to_fit(tmp_path):
     tables = study.run(dataset, ["landweber"], seed=0)
     assert tables["datasets"]["test_rmse"].iloc[0] < 1e-6
     assert "too few eigenvalues" in drawn(tables, dataset, tmp_path)
+
+
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
+def test_max_rank_caps_every_fit():
+    dataset = Dataset(name="capped", path="sklearn:diabetes", target="target", max_rank=12)
+    table = study.run(dataset, ["cutoff"], 0)["datasets"]
+    assert set(table["solver"]) == {"low_rank"}
+    assert 10 < table["nonzero_mean"].max() <= 12

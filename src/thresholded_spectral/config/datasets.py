@@ -3,9 +3,9 @@
 from collections import Counter
 from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, model_validator
+from pydantic import AfterValidator, Field, model_validator
 
-from thresholded_spectral.config.fields import WORD, Name, Section, several
+from thresholded_spectral.config.fields import WHOLE, WORD, Name, Section, several
 
 
 def _not_empty(columns: tuple[str, ...]) -> tuple[str, ...]:
@@ -43,6 +43,8 @@ class Dataset(Section):
     """The name of every column, in order, for a file with no header."""
     missing: Annotated[Literal["refuse", "drop"], WORD] = "refuse"
     """Whether a missing value in a column that is used refuses the file or drops its row."""
+    max_rank: Annotated[int, Field(ge=1, le=12_000), WHOLE] | None = None
+    """A cap on the rank of each fit, which trades accuracy for time. By default the rank rises as needed."""
 
     @model_validator(mode="after")
     def _choose_columns_one_way(self) -> Self:

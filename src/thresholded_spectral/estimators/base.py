@@ -19,7 +19,7 @@ from thresholded_spectral.estimators.kernels import Rows, fitted_kernel, takes_b
 from thresholded_spectral.estimators.low_rank import LowRankSolver
 from thresholded_spectral.estimators.sample import Sample
 from thresholded_spectral.estimators.solving import RankRule, last_change
-from thresholded_spectral.estimators.spectrum import Tuning
+from thresholded_spectral.estimators.spectrum import TargetParameters
 
 
 # A dataclass keeps the defaults on the class, where a model pickled before a parameter existed finds it.
@@ -96,15 +96,15 @@ class SpectralRegressorBase(MultiOutputMixin, RegressorMixin, BaseEstimator):
         """Without the targets' axis, if y had none."""
         return values[0] if self._one_target else values
 
-    def _finish(self, rule: RankRule, tuning: Tuning) -> Self:
-        rule.settle_fit(tuning)
+    def _finish(self, rule: RankRule, choice: TargetParameters) -> Self:
+        rule.settle_fit(choice)
         solver, sample = rule.solver, rule.solver.sample
-        spectrum = solver.decompose(tuning.threshold)
-        coefficients = spectrum.solve(tuning)
+        spectrum = solver.decompose(choice.threshold)
+        coefficients = spectrum.solve(choice)
         weights, intercepts = spectrum.combine(coefficients)
         self.solver_: str = solver.name
         self.residual_: float = solver.residual
-        self.last_change_: float = last_change(solver, tuning)
+        self.last_change_: float = last_change(solver, choice)
         self.support_: Integers = np.arange(sample.size)
         if isinstance(solver, LowRankSolver):
             self.support_, weights = solver.factor.centres(weights)
@@ -113,8 +113,8 @@ class SpectralRegressorBase(MultiOutputMixin, RegressorMixin, BaseEstimator):
         self._kernel = sample.kernel
         self.gamma_: float | None = sample.kernel.parameters.get("gamma")
         self.eigenvalues_: Floats = spectrum.eigenvalues
-        self.regularization_: float | Floats = self._by_target(tuning.regularization)
-        self.threshold_: float | Floats = self._by_target(tuning.threshold)
+        self.regularization_: float | Floats = self._by_target(choice.regularization)
+        self.threshold_: float | Floats = self._by_target(choice.threshold)
         self.coef_: Floats = self._by_target(spectrum.aligned(coefficients))
         self.n_nonzero_ = self._by_target(spectrum.support_sizes(coefficients))
         self.dual_coef_: Floats = self._by_target(weights)

@@ -12,7 +12,7 @@ from thresholded_spectral.arrays import Floats
 from thresholded_spectral.estimators.base import SpectralRegressorBase
 from thresholded_spectral.estimators.refusals import checked_values
 from thresholded_spectral.estimators.solving import RankRule
-from thresholded_spectral.estimators.spectrum import Tuning
+from thresholded_spectral.estimators.spectrum import TargetParameters
 from thresholded_spectral.method.filters import get_filter
 
 # Under Tikhonov's filter a feature adds at most |a_i| / (2√λ) to the fit, in root mean square.
@@ -96,7 +96,7 @@ class ThresholdedSpectralRegressor(SpectralRegressorBase):
         else:
             threshold = _one_a_target("threshold", self.threshold, targets, zero_allowed=True)
         rule = RankRule(sample, [], self.solver, self.max_rank, self.random_state)
-        return self._finish(rule, Tuning(spectral_filter, regularization, threshold))
+        return self._finish(rule, TargetParameters(spectral_filter, regularization, threshold))
 
 
 def _one_a_target(name: str, values: ArrayLike, targets: int, zero_allowed: bool) -> Floats:

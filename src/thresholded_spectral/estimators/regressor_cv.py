@@ -16,7 +16,7 @@ from thresholded_spectral.estimators.base import SpectralRegressorBase
 from thresholded_spectral.estimators.folds import copy_groups, shuffled_splits
 from thresholded_spectral.estimators.sample import Sample, Split
 from thresholded_spectral.estimators.solving import EXACT_SEARCH_ROWS, RankRule
-from thresholded_spectral.estimators.spectrum import Tuning
+from thresholded_spectral.estimators.spectrum import TargetParameters
 from thresholded_spectral.method.filters import get_filter
 
 
@@ -96,13 +96,15 @@ class ThresholdedSpectralRegressorCV(SpectralRegressorBase):
         penalties = own_grid * search.norm_penalties(norms.mean(axis=-1), sample, independent)
         paths = zip(errors, sizes, penalties, strict=True)
         rows, columns = np.transpose([search.choose(*path, self.selection == "sparsest") for path in paths])
-        tuning = Tuning(spectral_filter, regularizations[rows], thresholds[range(len(rows)), columns])
+        choice = TargetParameters(
+            spectral_filter, regularizations[rows], thresholds[range(len(rows)), columns]
+        )
         self.regularizations_: Floats = regularizations
         self.thresholds_: Floats = self._by_target(thresholds)
         self.mse_path_: Floats = self._by_target(errors)
         self.n_nonzero_path_: Integers = self._by_target(sizes.astype(np.int64))
         self.penalties_: Floats = self._by_target(penalties)
-        return self._finish(rule, tuning)
+        return self._finish(rule, choice)
 
     def get_metadata_routing(self) -> MetadataRouter:
         """Where scikit-learn's metadata routing sends `groups`: to `cv`, if that asks for them."""

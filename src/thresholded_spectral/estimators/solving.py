@@ -13,7 +13,7 @@ from thresholded_spectral.estimators.low_rank import GROWTH, LowRankSolver
 from thresholded_spectral.estimators.refusals import available_memory
 from thresholded_spectral.estimators.sample import Sample, Split
 from thresholded_spectral.estimators.search import standard_error
-from thresholded_spectral.estimators.spectrum import Spectrum, Tuning, starts_eigenspace
+from thresholded_spectral.estimators.spectrum import Spectrum, TargetParameters, starts_eigenspace
 
 RANK_LIMIT = 12_000
 # "auto" tries no low rank up to these rows, for one fit and for a search, nor beyond this share of the rows.
@@ -51,15 +51,15 @@ class RankRule:
         else:
             self.solver = LowRankSolver(sample, splits, self._limit, free, seed)
 
-    def settle_fit(self, tuning: Tuning) -> None:
+    def settle_fit(self, choice: TargetParameters) -> None:
         """Until a step in rank no longer moves the fit. After a search, its rank stands."""
         # The filter damps features under λ. As |a_i| ≤ √t_i ‖y‖, none under (γ/2)²/‖y‖² survives at all.
-        cuts = _ratios(tuning.threshold / 2, self._sample.label_norms, np.inf)
-        least = np.maximum(tuning.regularization * tuning.filter.regularizes, cuts**2).min()
+        cuts = _ratios(choice.threshold / 2, self._sample.label_norms, np.inf)
+        least = np.maximum(choice.regularization * choice.filter.regularizes, cuts**2).min()
         if self._may_be_exact and least < RESOLVED * self._sample.trace:
             self.solver = ExactSolver(self._sample, self._splits)
         elif not self._splits:
-            self._settle(lambda solver: last_change(solver, tuning) / FIT_TOLERANCE, LEAST_RANK, least)
+            self._settle(lambda solver: last_change(solver, choice) / FIT_TOLERANCE, LEAST_RANK, least)
 
     def settle_search(self, regularizations: Floats) -> None:
         """Until the held-out error stops falling: kernel ridge's, which needs no eigenvectors."""
@@ -109,25 +109,25 @@ class RankRule:
             warnings.warn(f"{cause}. Allow more, or lower gamma.", ConvergenceWarning, stacklevel=4)
 
 
-def last_change(solver: ExactSolver | LowRankSolver, tuning: Tuning) -> float:
+def last_change(solver: ExactSolver | LowRankSolver, choice: TargetParameters) -> float:
     """What the last step in rank did to the fit: a root mean square, as a share of sd(y)."""
     # `residual` comes first, as its pass over the rows may show the factor that it misses some.
     if not solver.residual or isinstance(solver, ExactSolver) or not solver.factor.missed:
         return 0.0
     coarse, fine, sample = solver.spectrum_at(solver.coarse_rank), solver.decompose(), solver.sample
-    weights, intercepts = fine.combine(fine.solve(tuning))
-    coarse_weights, coarse_intercepts = coarse.combine(coarse.solve(tuning))
+    weights, intercepts = fine.combine(fine.solve(choice))
+    coarse_weights, coarse_intercepts = coarse.combine(coarse.solve(choice))
     weights[:, : coarse_weights.shape[1]] -= coarse_weights
     moved = np.sqrt(solver.mean_squares(solver.total(), intercepts - coarse_intercepts, weights))
     scales = np.maximum(sample.deviations, 1e-6 * sample.label_norms)
-    return float(_ratios(np.hypot(moved, _unsettled(coarse, fine, tuning)), scales, 0).max())
+    return float(_ratios(np.hypot(moved, _unsettled(coarse, fine, choice)), scales, 0).max())
 
 
 def _ratios(values: Floats, scales: Floats, if_zero: float) -> Floats:
     return np.divide(values, scales, out=np.full(len(scales), float(if_zero)), where=scales > 0)
 
 
-def _unsettled(coarse: Spectrum, fine: Spectrum, tuning: Tuning) -> Floats:
+def _unsettled(coarse: Spectrum, fine: Spectrum, choice: TargetParameters) -> Floats:
     """What the threshold takes from pairs of eigenvalues that may be one repeated value.
 
     A low rank splits such a value at random, and two ranks can agree on the split by chance.
@@ -137,7 +137,7 @@ def _unsettled(coarse: Spectrum, fine: Spectrum, tuning: Tuning) -> Floats:
     shifts = np.abs(eigenvalues - coarse.eigenvalues[:count])
     close = -np.diff(eigenvalues) < shifts[1:] / 4
     pairs = np.flatnonzero(close & starts_eigenspace(eigenvalues, fine.resolution)[1:])
-    cuts = tuning.threshold[:, None] / 2
+    cuts = choice.threshold[:, None] / 2
     survives = np.hypot(fine.projections[:, pairs], fine.projections[:, pairs + 1]) > cuts
-    gains = tuning.filter(eigenvalues[pairs], tuning.regularization[:, None], fine.kernel_bound)
+    gains = choice.filter(eigenvalues[pairs], choice.regularization[:, None], fine.kernel_bound)
     return np.sqrt((survives * cuts * gains / 2) ** 2 @ eigenvalues[pairs])

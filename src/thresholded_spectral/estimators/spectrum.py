@@ -16,7 +16,7 @@ from thresholded_spectral.method.threshold import coefficients
 REPEATED = 1e-9
 
 
-class Tuning(NamedTuple):
+class TargetParameters(NamedTuple):
     """A filter, with one λ and one γ a target."""
 
     filter: Filter
@@ -68,10 +68,10 @@ class Spectrum:
             self.eigenvalues, lengths, spectral_filter, regularization, threshold, self.kernel_bound
         )
 
-    def solve(self, tuning: Tuning) -> Floats:
+    def solve(self, choice: TargetParameters) -> Floats:
         """The coefficients of each target, under its own λ and γ."""
-        pairs = enumerate(zip(tuning.regularization, tuning.threshold, strict=True))
-        return np.array([self.coefficients(tuning.filter, target, *pair) for target, pair in pairs])
+        pairs = enumerate(zip(choice.regularization, choice.threshold, strict=True))
+        return np.array([self.coefficients(choice.filter, target, *pair) for target, pair in pairs])
 
     def aligned(self, values: Floats) -> Floats:
         """Coefficients on features turned towards the data: one an eigenspace, and none negative."""

@@ -35,7 +35,15 @@ def run(dataset: Dataset, filters: Sequence[str], seed: int) -> dict[str, pd.Dat
     outer_seed, inner_seed = random.integers(2**31, size=2).tolist()
     splits = shuffled_splits(rows, copy_groups(features, target[:, None], rows), FOLDS, outer_seed)
     scores = pd.concat(
-        score_split(features[train], target[train], features[test], target[test], filters, inner_seed)
+        score_split(
+            features[train],
+            target[train],
+            features[test],
+            target[test],
+            filters,
+            inner_seed,
+            dataset.max_rank,
+        )
         for train, test in splits
     )
     tables = {
@@ -48,16 +56,23 @@ def run(dataset: Dataset, filters: Sequence[str], seed: int) -> dict[str, pd.Dat
 
 
 def score_split(
-    train: Floats, labels: Floats, test: Floats, test_labels: Floats, filters: Sequence[str], seed: int
+    train: Floats,
+    labels: Floats,
+    test: Floats,
+    test_labels: Floats,
+    filters: Sequence[str],
+    seed: int,
+    max_rank: int | None = None,
 ) -> pd.DataFrame:
     """One row a model: kernel ridge, and for each filter, the two cross-validated choices and each γ."""
     scaler = StandardScaler().fit(train)
     train, test = scaler.transform(train), scaler.transform(test)
-    ridge = _tuned_ridge(train, labels, seed)
+    shared: dict[str, Any] = {"cv": FOLDS, "random_state": seed, "max_rank": max_rank}
+    ridge = _tuned_ridge(train, labels, shared)
     parts = [_scores(ridge, test, test_labels).assign(filter="kernel_ridge", selection="best", step=0)]
     for name in filters:
         search = ThresholdedSpectralRegressorCV(
-            gamma=ridge.gamma, filter=name, thresholds=THRESHOLDS, cv=FOLDS, random_state=seed
+            gamma=ridge.gamma, filter=name, thresholds=THRESHOLDS, **shared
         )
         scores = _scores(_fit_choices(search.fit(train, labels), train, labels), test, test_labels)
         selections = ["best", "sparsest", *["path"] * THRESHOLDS]
@@ -65,13 +80,11 @@ def score_split(
     return pd.concat(parts, ignore_index=True)
 
 
-def _tuned_ridge(train: Floats, labels: Floats, seed: int) -> ThresholdedSpectralRegressorCV:
+def _tuned_ridge(train: Floats, labels: Floats, shared: dict[str, Any]) -> ThresholdedSpectralRegressorCV:
     """Cross-validated kernel ridge, at the width where its held-out error is least."""
     models, errors = [], []
     for width in WIDTHS:
-        model = ThresholdedSpectralRegressorCV(
-            gamma=width / train.shape[1], thresholds=[0], cv=FOLDS, random_state=seed
-        )
+        model = ThresholdedSpectralRegressorCV(gamma=width / train.shape[1], thresholds=[0], **shared)
         models.append(model.fit(train, labels))
         errors.append(model.mse_path_[model.regularizations_ == model.regularization_].mean())
         if errors[-1] > PAST_THE_BEST * min(errors):
