@@ -6,6 +6,7 @@ from scipy import stats
 from support import experiment, rate_of, schedule_for
 
 from thresholded_spectral.analysis.preview import preview_rows
+from thresholded_spectral.analysis.slopes import bootstrap
 from thresholded_spectral.analysis.verdicts import sparsity_verdict
 
 TOP = {"from": 1e11, "to": 1e18}
@@ -117,3 +118,10 @@ def test_exponents_are_least_squares_slopes_over_their_windows():
     assert row["worst_margin"] == pytest.approx(
         slope("worst_error_quantile", 10**12) - slope("bound_shape", 10**12)
     )
+
+
+@pytest.mark.parametrize(("count", "level"), [(2, 0.95), (30, 0.95), (101, 0.5), (100, 1 - 1e-12)])
+def test_the_bootstrap_s_quantile_is_numpy_s(count, level):
+    errors, random = np.random.default_rng(0).uniform(size=(3, count)), np.random.default_rng(7)
+    expected = [np.quantile(random.choice(row, (1000, count)), level, axis=1) for row in errors]
+    assert bootstrap(errors, level, 7)[1] == pytest.approx(np.transpose(expected), rel=1e-12)

@@ -160,7 +160,7 @@ def test_the_map_marks_where_tikhonov_fails_as_printed():
 )
 def test_an_ordinary_sample_s_fit_is_equation_6_on_its_gram_matrix(regime, size):
     sample = OrdinarySample(schedule_for(**regime).regime, size, 0)
-    weights = solve_equation_6(sample.gram, sample.labels, "tikhonov", 1e-3, 1e-4)[0]
+    weights = solve_equation_6(sample.design.gram, sample.labels, "tikhonov", 1e-3, 1e-4)[0]
     fitted = sample.fit(FitParameters(FILTERS["tikhonov"], 1e-3, 1e-4))
     assert fitted == pytest.approx(sample.function(weights), abs=1e-10)
 

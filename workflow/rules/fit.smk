@@ -8,7 +8,7 @@ rule fit:
     input:
         settings=ancient(WORK / "fits/{name}/{key}/settings.json"),
         eigensystems=ancient(lambda wildcards: EIGENSYSTEMS[wildcards.key]),
-        draws=ancient(WORK / "draws/{draws}/{first}-{stop}.{round}.npz"),
+        draws=ancient(WORK / "draws/{draws}/{first}-{stop}.{round}.npy"),
     output:
         fits=WORK / "fits/{name}/{key}/{first}-{stop}-{draws}.{round}.npz",
     log:

@@ -22,7 +22,7 @@ rule generate:
     input:
         settings=ancient(WORK / "draws/{draws}/settings.json"),
     output:
-        draws=temp(WORK / "draws/{draws}/{first}-{stop}.{round}.npz"),
+        draws=temp(WORK / "draws/{draws}/{first}-{stop}.{round}.npy"),
     log:
         LOGS / "generate/{draws}-{first}-{stop}.{round}.log",
     priority: 2

@@ -6,13 +6,12 @@ from typing import Any
 
 from thresholded_spectral.analysis.curves import Series
 from thresholded_spectral.analysis.verdicts import (
-    CONSISTENT,
-    CONTRADICTED,
     Evidence,
     greatest_passing_step,
     rate_verdict,
     sparsity_verdict,
 )
+from thresholded_spectral.theory.reasons import CONSISTENT, CONTRADICTED
 from thresholded_spectral.theory.schedule import Schedule
 from thresholded_spectral.theory.theorems import limiting_exponent, minimax_exponent
 

@@ -4,13 +4,20 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from thresholded_spectral.analysis.regression import PREDICTED_FROM
-from thresholded_spectral.analysis.verdicts import CONSISTENT, CONTRADICTED, NOT_APPLICABLE
+from thresholded_spectral.analysis.slopes import PREDICTED_FROM
 from thresholded_spectral.analysis.wording import exponent, listing, number, rounded_up, span
 from thresholded_spectral.config.tuning_names import PAPER, SHARP, UNTHRESHOLDED
 from thresholded_spectral.method.filters import get_filter
-from thresholded_spectral.theory.hypotheses import AS_PRINTED, MET, NOT_MET, OWN_CLAIM
-from thresholded_spectral.theory.reasons import Reason
+from thresholded_spectral.theory.reasons import (
+    AS_PRINTED,
+    CONSISTENT,
+    CONTRADICTED,
+    MET,
+    NOT_APPLICABLE,
+    NOT_MET,
+    OWN_CLAIM,
+    Reason,
+)
 
 SUBJECTS = {"1.5": "polynomial decay", "1.7": "exponential decay", "4.1": "any decay", "4.2": "two exponents"}
 CLAIMS = {

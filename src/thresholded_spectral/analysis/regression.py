@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from thresholded_spectral.analysis.slopes import decay_rate, slope_weights
+from thresholded_spectral.analysis.slopes import PREDICTED_FROM, decay_rate, slope_weights
 from thresholded_spectral.config.regimes import RegimeSettings
 from thresholded_spectral.simulation.trials import WORST_TOLERANCE, solver_tolerance
 from thresholded_spectral.theory.schedule import CONTROL_RUN
@@ -20,8 +20,6 @@ FORMULA_COLUMNS = ("regularization", "threshold", "bound_shape", "error_predicte
 # The search for the worst case stops within this.
 WORST_ROUNDING = 1e-3
 FAR_MARGIN_WITHIN = 1e-4
-# The diagonal model is within a few percent from this size on.
-PREDICTED_FROM = 10**6
 PREDICTED_WITHIN = 0.05
 
 Move = tuple[Any, str, Any, Any, Any]

@@ -1,5 +1,7 @@
 """The window of sizes, and slopes on log-log axes over it."""
 
+from functools import lru_cache
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -7,6 +9,8 @@ from thresholded_spectral.arrays import Floats, Integers
 
 WINDOW_DECADES = 6
 RESAMPLES = 1000
+# The diagonal model is within a few percent from this size on.
+PREDICTED_FROM = 10**6
 
 
 def has_left_zero(support: float | Floats) -> NDArray[np.bool_]:
@@ -40,10 +44,21 @@ def bootstrap(errors: Floats, quantile: float, seed: int) -> tuple[Floats, Float
 
     Samples of different sizes are independent, so each size is resampled by itself.
     """
-    random = np.random.default_rng(seed)
+    count = errors.shape[1]
+    below, share = divmod(quantile * (count - 1), 1)
+    neighbours = [int(below), min(int(below) + 1, count - 1)]
     roots, quantiles = np.empty((2, RESAMPLES, len(errors)))
-    for place, row in enumerate(errors):
-        resampled = random.choice(row, (RESAMPLES, len(row)))
-        roots[:, place] = np.sqrt(np.vecdot(resampled, resampled) / len(row))
-        quantiles[:, place] = np.quantile(resampled, quantile, axis=1, overwrite_input=True)
+    for place, (row, picks) in enumerate(zip(errors, _picks(seed, *errors.shape), strict=True)):
+        resampled = row.take(picks)
+        roots[:, place] = np.sqrt(np.vecdot(resampled, resampled) / count)
+        # np.quantile's interpolation. Sorting is several times faster than its search.
+        resampled.sort()
+        quantiles[:, place] = resampled[:, neighbours] @ [1 - share, share]
     return roots, quantiles
+
+
+@lru_cache(maxsize=1)
+def _picks(seed: int, sizes: int, count: int) -> list[NDArray[np.int16]]:
+    """Most runs have the same window, and so the same resamples."""
+    random = np.random.default_rng(seed)
+    return [random.integers(count, size=(RESAMPLES, count)).astype(np.int16) for _ in range(sizes)]

@@ -5,7 +5,7 @@ import pandas as pd
 from thresholded_spectral.analysis.wording import exponent, notes_text, numbered_reasons, plain_table
 from thresholded_spectral.config.tuning_names import PAPER, SHARP
 from thresholded_spectral.method.filters import get_filter
-from thresholded_spectral.theory.hypotheses import OWN_CLAIM
+from thresholded_spectral.theory.reasons import OWN_CLAIM
 
 
 def overview(rates: pd.DataFrame, regimes: pd.DataFrame) -> pd.DataFrame:

@@ -8,10 +8,15 @@ import numpy as np
 from scipy.special import bdtrc
 
 from thresholded_spectral.arrays import Floats, Integers
-from thresholded_spectral.theory.reasons import Reason
+from thresholded_spectral.theory.reasons import (
+    CONSISTENT,
+    CONTRADICTED,
+    INCONCLUSIVE,
+    NOT_APPLICABLE,
+    VACUOUS,
+    Reason,
+)
 
-NOT_APPLICABLE, VACUOUS, INCONCLUSIVE = "not applicable", "vacuous", "inconclusive"
-CONTRADICTED, CONSISTENT = "contradicted", "consistent"
 MIN_DECADES = 4
 # A margin fails only under these: the test resolves no less.
 MEASURED_SLACK = -0.01

@@ -16,17 +16,10 @@ from thresholded_spectral.analysis.curves import (
 from thresholded_spectral.analysis.evidence import predicted_evidence, worst_window
 from thresholded_spectral.analysis.rates import INTERVAL, first_size, resampled_rates
 from thresholded_spectral.analysis.slopes import decay_rate
-from thresholded_spectral.analysis.verdicts import (
-    NOT_APPLICABLE,
-    VACUOUS,
-    Evidence,
-    Verdict,
-    rate_verdict,
-    sparsity_verdict,
-)
+from thresholded_spectral.analysis.verdicts import Evidence, Verdict, rate_verdict, sparsity_verdict
 from thresholded_spectral.arrays import Floats
 from thresholded_spectral.theory.hypotheses import check_hypotheses
-from thresholded_spectral.theory.reasons import Reason, worded
+from thresholded_spectral.theory.reasons import NOT_APPLICABLE, VACUOUS, Reason, worded
 from thresholded_spectral.theory.schedule import Schedule
 from thresholded_spectral.theory.theorems import minimax_exponent
 

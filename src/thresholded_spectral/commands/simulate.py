@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from thresholded_spectral.commands.files import read_arrays, read_json
+from thresholded_spectral.commands.files import read_json
 from thresholded_spectral.commands.runner import Output, main
 
 
@@ -22,12 +22,15 @@ def decompose(*, settings: Path, eigensystem: Output) -> None:
 
 
 def generate(*, settings: Path, first: int, stop: int, draws: Output) -> None:
-    """Exact draws for the repetitions from `first` to before `stop`: one array a size, named by it."""
+    """Exact draws for the repetitions from `first` to before `stop`: one field a size, named by it."""
     from thresholded_spectral.simulation.sampling import Source, draw
 
     keys = read_json(settings)
     source, repetitions = Source(keys["seed"], keys["points"], keys["noise_kind"]), range(first, stop)
-    np.savez(draws, allow_pickle=False, **{str(m): draw(source, m, repetitions) for m in keys["sizes"]})
+    fields = np.dtype([(str(size), float, (len(repetitions), 2, source.points)) for size in keys["sizes"]])
+    stored = np.lib.format.open_memmap(draws, "w+", fields, shape=())
+    for size in keys["sizes"]:
+        stored[str(size)] = draw(source, size, repetitions)
 
 
 def fit(
@@ -38,7 +41,11 @@ def fit(
     from thresholded_spectral.simulation.repetitions import fit_repetitions
 
     schedule = load_schedule(read_json(settings), eigensystems)
-    by_size = ((size, drawn) for size in schedule.sizes for drawn in read_arrays(draws, str(size)).values())
+    # Mapped, so that the regimes which share the draws share their memory too.
+    stored = np.load(draws, mmap_mode="r", max_header_size=10**5)
+    by_size = (
+        (size, np.asarray(stored[str(size)])) for size in schedule.sizes if str(size) in stored.dtype.names
+    )
     np.savez_compressed(fits, allow_pickle=False, **fit_repetitions(schedule, range(first, stop), by_size))
 
 

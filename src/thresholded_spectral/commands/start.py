@@ -56,7 +56,7 @@ def prepare(
         if not dry_run:
             folder.lock()
             # Draws that a killed run left.
-            for path in work.folder.glob(f"draws/{'[0-9a-f]' * 16}/*.npz"):
+            for path in work.folder.glob(f"draws/{'[0-9a-f]' * 16}/*.npy"):
                 path.unlink()
         for name in inherited:
             folder.record(name)

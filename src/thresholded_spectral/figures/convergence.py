@@ -17,7 +17,7 @@ from thresholded_spectral.figures.base.panels import (
     where,
 )
 from thresholded_spectral.figures.base.sheet import Figure, Sheet, Tables
-from thresholded_spectral.theory.reasons import Reason
+from thresholded_spectral.theory.reasons import OWN_CLAIM, Reason
 
 if TYPE_CHECKING:
     from thresholded_spectral.figures.base.canvas import Canvas
@@ -36,14 +36,14 @@ def draw(canvas: Canvas, sheet: Sheet, tables: Tables) -> None:
             axes.plot(curve["m"], curve["worst_error_rms"], **style)
             if math.isnan(rate.worst_exponent) or Reason.SHORT_WINDOW.code in rate.reason_codes.split():
                 continue
-            is_plain = rate.hypotheses != "own claim" and math.isclose(rate.bound_exponent, rate.theta)
+            is_plain = rate.hypotheses != OWN_CLAIM and math.isclose(rate.bound_exponent, rate.theta)
             against = "" if is_plain or math.isnan(rate.bound_exponent) else f" vs {rate.bound_exponent:.3f}"
             notes.append((f"{rate.tuning}: {rate.worst_exponent:.3f}{against}", style["color"]))
             if not math.isnan(rate.bound_exponent):
                 tested = curve[curve["m"] >= rate.worst_window_from]
                 anchor = (tested["worst_error_rms"] / tested["bound_shape"]).iloc[0]
                 axes.plot(tested["m"], anchor * tested["bound_shape"], label="claimed slope", **CLAIMED)
-        theta = rates["theta"][rates["hypotheses"] != "own claim"].max()
+        theta = rates["theta"][rates["hypotheses"] != OWN_CLAIM].max()
         canvas.logarithmic(axes)
         canvas.notes(
             axes, [*notes, *([] if math.isnan(theta) else [(f"θ = {theta:.3f}", "black")])], "lower left"

@@ -15,6 +15,7 @@ from thresholded_spectral.figures.base.panels import (
     where,
 )
 from thresholded_spectral.figures.base.sheet import Figure, Sheet, Tables
+from thresholded_spectral.theory.reasons import OWN_CLAIM
 
 if TYPE_CHECKING:
     from thresholded_spectral.figures.base.canvas import Canvas
@@ -32,7 +33,7 @@ def draw(canvas: Canvas, sheet: Sheet, tables: Tables) -> None:
             curve, style = where(rows, tuning=rate.tuning), tuning_style(rate.tuning, tables["curves"])
             axes.plot(curve["m"], curve["last_index_quantile"], color=style["color"], **FAINT)
             axes.plot(curve["m"], curve["worst_last_index"], **style)
-            is_own = rate.hypotheses == "own claim"
+            is_own = rate.hypotheses == OWN_CLAIM
             colour = {"color": style["color"]} if is_own else {"label": "bound p(m)"}
             axes.plot(curve["m"], curve["sparsity_bound"], **CLAIMED | colour)
             top = curve.iloc[-1]
@@ -50,7 +51,7 @@ def draw(canvas: Canvas, sheet: Sheet, tables: Tables) -> None:
                     else ""
                 )
                 notes.append((f"{rate.tuning}: {rate.worst_support_exponent:.3f}{own}", style["color"]))
-        claimed = rates["support_exponent_bound"][rates["hypotheses"] != "own claim"].max()
+        claimed = rates["support_exponent_bound"][rates["hypotheses"] != OWN_CLAIM].max()
         canvas.logarithmic(axes, y=False)
         canvas.counts(axes, linear=is_linear)
         canvas.notes(

@@ -74,6 +74,8 @@ class DiagonalModel:
     def __init__(self, eigenvalues: Floats, target: Floats, size: float, noise: float) -> None:
         self.eigenvalues, self.target = eigenvalues, np.abs(target)
         self.deviation = deviation_at(size, noise)
+        # The threshold that cuts each projection even at its greatest.
+        self._reach = 2 * np.sqrt(eigenvalues) * (self.target + OUT_OF_REACH * self.deviation)
 
     def error(self, parameters: FitParameters) -> float:
         """The root mean square of ‖f_z − f_ρ‖."""
@@ -103,10 +105,7 @@ class DiagonalModel:
 
     def least_threshold(self, chance: float) -> float:
         """The least γ with Σ_j P(|a_j| > γ/2) ≤ chance."""
-        roots = np.sqrt(self.eigenvalues)
-        low, high = (
-            2 * (roots * (self.target + steps * self.deviation)).max() for steps in (0, OUT_OF_REACH)
-        )
+        low, high = 2 * (np.sqrt(self.eigenvalues) * self.target).max(), self._reach.max()
         while high > low * (1 + 1e-12):
             middle = (low + high) / 2
             low, high = (middle, high) if self.survival(middle).sum() > chance else (low, middle)
@@ -114,4 +113,4 @@ class DiagonalModel:
 
     def reaches(self, threshold: float) -> np.ndarray:
         """Which projections can pass the cut at all."""
-        return self.target + OUT_OF_REACH * self.deviation > cuts_at(self.eigenvalues, threshold)
+        return self._reach > threshold

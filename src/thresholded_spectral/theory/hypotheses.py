@@ -4,10 +4,8 @@ import math
 from typing import NamedTuple
 
 from thresholded_spectral.method.filters import Filter
-from thresholded_spectral.theory.reasons import Reason
+from thresholded_spectral.theory.reasons import AS_PRINTED, MET, NOT_MET, OWN_CLAIM, Reason
 from thresholded_spectral.theory.tunings import Tuning
-
-MET, AS_PRINTED, NOT_MET, OWN_CLAIM = "met", "as printed only", "not met", "own claim"
 
 
 class Hypotheses(NamedTuple):

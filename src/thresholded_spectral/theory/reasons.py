@@ -1,11 +1,15 @@
-"""Why a run has its hypotheses and verdicts. Tables store the codes, and this is their only wording."""
+"""The words for hypotheses and verdicts, and the reasons for them. This is their only wording."""
 
 from collections.abc import Iterable, Mapping
 from enum import Enum
 
+MET, AS_PRINTED, NOT_MET, OWN_CLAIM = "met", "as printed only", "not met", "own claim"
+NOT_APPLICABLE, VACUOUS, INCONCLUSIVE = "not applicable", "vacuous", "inconclusive"
+CONTRADICTED, CONSISTENT = "contradicted", "consistent"
+
 
 class Reason(Enum):
-    """Each value is one sentence, which may name facts of the run in braces."""
+    """Each value is one sentence, which may name facts of the run in braces. Tables store the codes."""
 
     # Hypotheses.
     UNBOUNDED_LABELS = "A control, outside the hypotheses: y is unbounded under Gaussian noise."

@@ -48,8 +48,12 @@ STYLE: dict[Any, Any] = {
     # A fixed height spares Matplotlib a search for one at every draw.
     "axes.titley": 1.0,
 }
-# Without dates, the same numbers give the same bytes.
-METADATA = {".pdf": {"CreationDate": None}, ".svg": {"Date": None}}
+# Without dates, the same numbers give the same bytes. Light compression halves a PNG's time.
+SAVING: dict[str, dict[str, Any]] = {
+    ".pdf": {"metadata": {"CreationDate": None}},
+    ".svg": {"metadata": {"Date": None}},
+    ".png": {"pil_kwargs": {"compress_level": 3}},
+}
 
 
 class Canvas:
@@ -194,7 +198,7 @@ class Canvas:
         self.figure.set_layout_engine(None)
         with mpl.rc_context({"figure.constrained_layout.use": False}):
             for path in paths:
-                self.figure.savefig(path, metadata=METADATA.get(path.suffix))
+                self.figure.savefig(path, **SAVING[path.suffix])
 
     def _add_legend(self) -> None:
         handles = [handle for axes in self.figure.axes for handle in axes.get_legend_handles_labels()[0]]

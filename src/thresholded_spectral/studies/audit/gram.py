@@ -1,5 +1,7 @@
 """Do exact samples on a finite X behave as ordinary ones? Gram-matrix runs with x uniform on [0, 1] say."""
 
+import itertools
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
@@ -25,7 +27,7 @@ def run(schedules: list[Schedule]) -> Tables:
     schedules = [variant(schedule, sizes=EXACT_SIZES, tunings=TUNINGS) for schedule in schedules]
     cheap = [variant(each, repetitions=CHEAP_FACTOR * each.settings.repetitions) for each in schedules]
     exact = pd.concat(tables["curves"] for tables in run_on_own_target(cheap))
-    ordinary = pd.DataFrame(row for schedule in schedules for row in _ordinary_rows(schedule))
+    ordinary = pd.DataFrame(row for size in ORDINARY_SIZES for row in _ordinary_rows(schedules, size))
     table = exact[["regime", "tuning", "m", "error_rms", "error_rms_se"]].merge(ordinary, how="left")
     spread = np.hypot(table["error_rms_se"], table["gram_error_rms_se"])
     # An estimator that is always zero has no spread, but for rounding.
@@ -35,19 +37,20 @@ def run(schedules: list[Schedule]) -> Tables:
     }
 
 
-def _ordinary_rows(schedule: Schedule) -> Iterator[dict[str, Any]]:
-    regime = schedule.regime
-    for size in (size for size in schedule.sizes if size in ORDINARY_SIZES):
-        runs = schedule.runs_at(size)
-        parameters = [run.parameters(size) for run in runs]
-        count = regime.settings.repetitions * (CHEAP_FACTOR if size < ORDINARY_SIZES[-1] else 1)
-        samples = (OrdinarySample(regime, size, repetition) for repetition in range(count))
-        errors = np.array([[regime.error(sample.fit(each)) for each in parameters] for sample in samples])
-        for run, own in zip(runs, errors.T, strict=True):
-            yield {
-                "regime": regime.settings.name,
-                "tuning": run.tuning.name,
-                "m": size,
-                "gram_error_rms": root_mean_square(own),
-                "gram_error_rms_se": float(rms_standard_error(own)),
-            }
+def _ordinary_rows(schedules: list[Schedule], size: int) -> Iterator[dict[str, Any]]:
+    count = schedules[0].settings.repetitions * (CHEAP_FACTOR if size < ORDINARY_SIZES[-1] else 1)
+    runs = {schedule: schedule.runs_at(size) for schedule in schedules}
+    errors = defaultdict(list)
+    for repetition, schedule in itertools.product(range(count), schedules):
+        sample = OrdinarySample(schedule.regime, size, repetition)
+        for run in runs[schedule]:
+            error = schedule.regime.error(sample.fit(run.parameters(size)))
+            errors[schedule.settings.name, run.tuning.name].append(error)
+    for (regime, tuning), own in errors.items():
+        yield {
+            "regime": regime,
+            "tuning": tuning,
+            "m": size,
+            "gram_error_rms": root_mean_square(np.array(own)),
+            "gram_error_rms_se": float(rms_standard_error(np.array(own))),
+        }

@@ -30,13 +30,15 @@ def _limits(schedule: Schedule) -> Iterator[dict[str, Any]]:
     sample = OrdinarySample(schedule.regime, LIMIT_SIZE, repetition=0)
     tikhonov = schedule.parameters("tikhonov", SHARP, LIMIT_SIZE)
     # A cut at a tenth of the largest projection leaves something to compare, in any regime.
-    tikhonov = replace(tikhonov, threshold=0.2 * np.abs(sample.features.projections).max())
+    tikhonov = replace(tikhonov, threshold=0.2 * np.abs(sample.projections).max())
 
     ridge = KernelRidge(alpha=LIMIT_SIZE * tikhonov.regularization, kernel="precomputed")
-    classical = sample.function(ridge.fit(sample.gram, sample.labels).dual_coef_)
+    classical = sample.function(ridge.fit(sample.design.gram, sample.labels).dual_coef_)
     lasso = Lasso(alpha=tikhonov.threshold / 2, fit_intercept=False, tol=1e-12)
-    expansions = sample.features.expansions
-    sparse = sample.function(expansions @ lasso.fit(sample.gram @ expansions, sample.labels).coef_)
+    features = sample.design.features[1]
+    sparse = sample.design.roots * (
+        features @ lasso.fit(sample.design.factor @ features, sample.labels).coef_
+    )
 
     def row(limit: str, parameter: float, parameters: FitParameters, solution: Floats) -> dict[str, Any]:
         distance = np.linalg.norm(sample.fit(parameters) - solution) / np.linalg.norm(solution)

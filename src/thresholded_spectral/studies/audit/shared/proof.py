@@ -17,15 +17,27 @@ from thresholded_spectral.theory.schedule import RESOLUTION
 
 
 class ProofSample:
-    """`draws` are one repetition's counts and sums of noise."""
+    """`draws` are one repetition's counts and sums of noise.
 
-    def __init__(self, regime: RegimeModel, size: int, draws: Floats) -> None:
+    Pass as `alike` a sample of the same draws: if its spectrum is the same too, so is its decomposition.
+    """
+
+    operator: Floats
+    vectors: Floats
+    eigenvalues: Floats
+
+    def __init__(
+        self, regime: RegimeModel, size: int, draws: Floats, alike: "ProofSample | None" = None
+    ) -> None:
         system = regime.system
         self.regime, self.distinct_points = regime, int(np.count_nonzero(draws[0]))
-        self.operator = empirical_operator(system, system.moments(draws[:1] / size, system.rank))[0]
-        eigenvalues, self.vectors = eigenpairs(self.operator)
-        self.eigenvalues = np.maximum(eigenvalues, 0)
-        self.resolved = eigenvalues > RESOLUTION * eigenvalues[0]
+        if alike and np.array_equal(alike.regime.eigenvalues, regime.eigenvalues):
+            self.operator, self.vectors, self.eigenvalues = alike.operator, alike.vectors, alike.eigenvalues
+        else:
+            self.operator = empirical_operator(system, system.moments(draws[:1] / size, system.rank))[0]
+            eigenvalues, self.vectors = eigenpairs(self.operator)
+            self.eigenvalues = np.maximum(eigenvalues, 0)
+        self.resolved = self.eigenvalues > RESOLUTION * self.eigenvalues[0]
         # ⟨f_ρ, φ_i^x⟩, and the two parts of a_i. The noise's is computed apart: a difference would cancel.
         self.target = (regime.target / system.roots) @ self.vectors
         self.signal = self.eigenvalues * self.target
