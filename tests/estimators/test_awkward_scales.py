@@ -52,7 +52,8 @@ def test_a_linear_fit_needs_no_standardising(offset, spread):
     random = np.random.default_rng(0)
     X = np.column_stack([random.normal(offset, spread, 400), random.normal(3, 1, 400), random.random(400)])
     y = (X[:, 0] - offset) / spread + X[:, 1] + 3 * X[:, 2] + 0.1 * random.normal(size=400)
-    expected = LinearRegression(tol=1e-12).fit(X, y).predict(X)
+    standard = (X - X.mean(axis=0)) / X.std(axis=0)
+    expected = LinearRegression().fit(standard, y).predict(standard)
     for model in (RegressorCV("linear"), Regressor("linear", regularization=1e-6, threshold=0)):
         assert rms(model.fit(X, y).predict(X) - expected) < 0.02
         assert_allclose(model.predict(csr_array(X)), model.predict(X))
