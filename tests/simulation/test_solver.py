@@ -104,6 +104,7 @@ def test_survivors_far_beyond_the_block_are_those_of_the_full_solution():
     schedule = schedule_for(r=0.5, points=1024, sizes=1e12, filters="landweber", tunings="calibrated")
     fast, full = (simulate(schedule, range(3), in_full=each) for each in (False, True))
     assert (full["last_index"] > 2 * fast["block"]).all()
+    assert fast["worst_error"] == pytest.approx(full["worst_error"], rel=1e-3)
     assert fast[["nonzero", "last_index"]].tolist() == full[["nonzero", "last_index"]].tolist()
 
 

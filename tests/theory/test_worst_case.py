@@ -18,7 +18,7 @@ from thresholded_spectral.theory.calibration import CALIBRATION_SIZES
 from thresholded_spectral.theory.diagonal import Shrunk
 from thresholded_spectral.theory.far_curve import FAR_SIZES, StatedDecay, _search
 from thresholded_spectral.theory.theorems import limiting_exponent
-from thresholded_spectral.theory.worst_case import TargetSearch
+from thresholded_spectral.theory.worst_case import TargetSearch, least_price
 
 VALUES = pd.read_csv(ROOT / "tests/data/worst-case-values.csv")
 
@@ -58,7 +58,8 @@ def test_no_target_beats_it_by_over_a_percent(
 ):
     eigenvalues, size = 0.4 * np.arange(1.0, 41) ** -alpha, 10**log_size
     parameters = FitParameters(FILTERS[name], 10**log_regularization, 10**log_threshold, shrinkage)
-    search = TargetSearch(eigenvalues, r, size, 0.25, parameters.threshold, shrinkage)
+    price = least_price(eigenvalues, r, [parameters.filter], parameters.regularization)
+    search = TargetSearch(eigenvalues, r, size, 0.25, parameters.threshold, shrinkage, least_price=price)
     found, scales = search.worst(parameters.filter, parameters.regularization), eigenvalues ** (r + 0.5)
     random = np.random.default_rng(seed)
     # Random targets, each unit vector, and shifts of energy from the target that was found.

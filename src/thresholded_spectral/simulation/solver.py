@@ -91,14 +91,20 @@ class BlockFeatures(Features):
         projections[:, :block] = leading
         return self._within_rank(projections)
 
-    def shifted(self, projections: Floats, leading: Floats) -> Floats:
-        """The projections once a function is added to the labels, whose coefficients all lie in the block.
+    def shifted(self, projections: Floats, leading: Floats, rest: Floats | None) -> Floats:
+        """The projections once a function is added to the labels, given in the block and beyond it on X.
 
-        The block explains it in full, so the tail does not move, and no transform is needed.
+        The block explains the leading part in full, so that needs no transform. Of the rest it explains only
+        a share of order 1/m, which is left in the tail.
         """
-        projections = projections.copy()
-        projections[:, : self.block] += self._rotate(self.moments @ leading)
-        return self._within_rank(projections)
+        sums = self.moments @ leading
+        if rest is None:
+            shifted = projections.copy()
+        else:
+            of_rest = self.system.analyse(self.weights * rest)
+            shifted, sums = projections + self.system.roots * of_rest, sums + of_rest[:, : self.block]
+        shifted[:, : self.block] = projections[:, : self.block] + self._rotate(sums)
+        return self._within_rank(shifted)
 
     def expand(self, coefficients: Floats) -> Floats:
         block, count = self.block, coefficients.shape[1]

@@ -8,12 +8,15 @@ import numpy as np
 
 from thresholded_spectral.arrays import Floats
 from thresholded_spectral.method.parameters import FitParameters
+from thresholded_spectral.model.eigensystem import Eigensystem
 from thresholded_spectral.model.regime import NEGLIGIBLE, RegimeModel, distance
 from thresholded_spectral.simulation.solver import BlockFeatures, Features, Projections, decompose, is_exact
 
 FIRST_BLOCK = 64
 MAX_BLOCK = 4096
 PROBES = 4
+# From this size on, the operator is close to diagonal.
+LARGE_SIZE = 10**6
 # Numbers in one stack of samples: enough to spread Python's overhead, and few enough to stay in cache.
 STACK = 2**16
 # The least favourable target is itself found only to within this share of its error.
@@ -24,7 +27,7 @@ MEASURES = np.dtype([("error", float), ("nonzero", np.int32), ("last_index", np.
 
 def solver_tolerance(size: int) -> float:
     """How far `error_rms` may be, relatively, from that of the full decomposition."""
-    return 2e-3 if size < 10**6 else 1e-4
+    return 2e-3 if size < LARGE_SIZE else 1e-4
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,19 +43,36 @@ class Trial:
         return b"" if self.target is None else self.target.tobytes()
 
 
+class Target:
+    """Another target than the regime's: its coefficients in the solver's block, and its other parts on X."""
+
+    def __init__(self, system: Eigensystem, coefficients: Floats, block: int) -> None:
+        self.system, self.coefficients, self.leading = system, coefficients, coefficients[:block]
+        beyond = np.concatenate([np.zeros_like(self.leading), coefficients[block:]])
+        self.rest = system.synthesise(beyond) if beyond.any() else None
+
+    @cached_property
+    def values(self) -> Floats:
+        return self.system.synthesise(self.coefficients)
+
+
 class Samples:
     """A stack of drawn samples with their features, which any target can label."""
 
     def __init__(self, regime: RegimeModel, size: int, draws: Floats, block: int) -> None:
-        self.regime = regime
+        self.regime, self.size = regime, size
         self.noise_sums = regime.settings.noise / size * draws[:, 1]
         self.features: Features = decompose(regime.system, size, draws[:, 0] / size, block)
 
-    def projections(self, target: Floats | None = None) -> Projections:
+    def projections(self, target: Target | None = None) -> Projections:
         features = self.features
-        if target is not None and isinstance(features, BlockFeatures) and not target[features.block :].any():
-            return Projections(features.shifted(self._of_noise, target[: features.block]))
-        values = self.regime.target_values if target is None else self.regime.system.synthesise(target)
+        if (
+            target
+            and isinstance(features, BlockFeatures)
+            and (target.rest is None or self.size >= LARGE_SIZE)
+        ):
+            return Projections(features.shifted(self._of_noise, target.leading, target.rest))
+        values = target.values if target else self.regime.target_values
         return Projections(features.project(features.weights * values + self.noise_sums))
 
     def measure(self, trial: Trial, projections: Projections) -> np.ndarray:
@@ -85,7 +105,10 @@ def stacks(regime: RegimeModel, size: int, draws: Floats, block: int) -> Iterato
 
 def measure(regime: RegimeModel, size: int, draws: Floats, trials: Sequence[Trial], block: int) -> np.ndarray:
     """MEASURES with shape (trials, repetitions). One decomposition serves all the trials."""
-    targets = {trial.labelling: trial.target for trial in trials}
+    distinct = {trial.labelling: trial.target for trial in trials}
+    targets = {
+        key: None if each is None else Target(regime.system, each, block) for key, each in distinct.items()
+    }
     parts = []
     for samples in stacks(regime, size, draws, block):
         projections = {labelling: samples.projections(target) for labelling, target in targets.items()}

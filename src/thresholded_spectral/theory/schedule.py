@@ -15,7 +15,7 @@ from thresholded_spectral.theory.far_curve import FarCurve, far_curves
 from thresholded_spectral.theory.own_claim import OwnClaim
 from thresholded_spectral.theory.theorems import theorem_for
 from thresholded_spectral.theory.tunings import BUILT_IN, Constant, Tuning
-from thresholded_spectral.theory.worst_case import TargetSearch, WorstCase
+from thresholded_spectral.theory.worst_case import TargetSearch, WorstCase, least_price
 
 # Without a threshold, float64 resolves neither λ/λ_1 nor the error under this.
 RESOLUTION = 1e-12
@@ -85,7 +85,9 @@ class Schedule:
     def worst_cases(self, tuning: Tuning, size: int) -> dict[str, WorstCase]:
         """Each filter's least favourable target, by the filter's name."""
         r, noise, threshold = self.settings.r, self.settings.noise, tuning.threshold(size)
-        search = TargetSearch(self.regime.eigenvalues, r, size, noise, threshold, tuning.shrinkage)
+        eigenvalues = self.regime.eigenvalues
+        price = least_price(eigenvalues, r, self.filters, tuning.regularization(size))
+        search = TargetSearch(eigenvalues, r, size, noise, threshold, tuning.shrinkage, least_price=price)
         found = {each.name: search.worst(each, tuning.regularization(size)) for each in self.filters}
         self._worst_errors[tuning.name, size] = {name: case.error for name, case in found.items()}
         return found

@@ -5,6 +5,7 @@ The squared error is a sum Σ_j ρ_j(d_j), and the energies d_j² share one unit
 """
 
 import math
+from collections.abc import Iterable
 from functools import partial
 from typing import NamedTuple
 
@@ -20,6 +21,8 @@ MULTIPLES = np.array([0.5, 0.8, 0.999, *np.geomspace(1.05, 6, 12)])
 DEVIATIONS = np.array([-3, -2.4, -1.8, *np.linspace(-1.2, 1.5, 10), 2, 3])
 SHARES = np.linspace(0, 1, 25)[1:-1]
 PRICE_TOLERANCE = 1e-4
+# A coefficient f_j raises its coordinate's error by less than this many times f_j².
+MAX_GAIN = 4
 
 
 class WorstCase(NamedTuple):
@@ -32,7 +35,8 @@ class WorstCase(NamedTuple):
 class TargetSearch:
     """For one size and threshold. What does not depend on the filter is computed once.
 
-    Each eigenvalue stands for `counts` of them, or by default for itself alone.
+    Each eigenvalue stands for `counts` of them, or by default for itself alone. A `least_price` that the
+    price is known to reach spares the search the coordinates that could never pay it.
     """
 
     def __init__(
@@ -44,11 +48,16 @@ class TargetSearch:
         threshold: float,
         shrinkage: str,
         counts: Floats | None = None,
+        least_price: float = 0,
     ) -> None:
         self.eigenvalues, self._r, deviation = eigenvalues, r, deviation_at(size, noise)
         cuts, scales = cuts_at(eigenvalues, threshold), eigenvalues ** (r + 0.5)
         # Of the coordinates that no target lifts over the cut, the first loses most.
-        used = 1 + np.count_nonzero(scales + OUT_OF_REACH * deviation > cuts)
+        reached = 1 + np.count_nonzero(scales + OUT_OF_REACH * deviation > cuts)
+        used = min(reached, 1 + np.count_nonzero(MAX_GAIN * scales**2 >= least_price))
+        # The others keep a target of 0, and add their noise.
+        others = eigenvalues[used:reached]
+        self._others = Shrunk(others, 0 * others, deviation, threshold, shrinkage)
         cuts, self.scales = cuts[:used], np.maximum(scales[:used], 1e-290)
         self._cuts, self._deviation = cuts, deviation
         self.counts = np.ones_like(cuts) if counts is None else counts[:used]
@@ -68,7 +77,8 @@ class TargetSearch:
     def bound(self, spectral_filter: Filter, regularization: float) -> float:
         """The dual bound on the root mean square error, over the values of d that are tried."""
         price, energies, risks = self._at_price(spectral_filter, regularization, tolerance=1e-2)
-        return math.sqrt(price + self.counts @ (risks - price * energies))
+        noise = self._others.risks(spectral_filter, regularization).sum()
+        return math.sqrt(price + self.counts @ (risks - price * energies) + noise)
 
     def parts(self, spectral_filter: Filter, regularization: float) -> tuple[float, float]:
         """Two errors that some target has at least: the filter's bias, and the noise that it passes.
@@ -90,7 +100,8 @@ class TargetSearch:
         target = np.zeros_like(self.eigenvalues)
         target[: len(energies)] = self.scales * np.sqrt(energies)
         target[1::2] *= -1
-        return WorstCase(target, math.sqrt(risks.sum() + gain))
+        noise = self._others.risks(spectral_filter, regularization).sum()
+        return WorstCase(target, math.sqrt(risks.sum() + gain + noise))
 
     def _at_price(
         self, spectral_filter: Filter, regularization: float, tolerance: float
@@ -120,6 +131,14 @@ class TargetSearch:
         chosen, columns = np.zeros(len(self.counts), int), np.arange(len(self.counts))
         chosen[active] = choices(high)
         return high, self.energies[chosen, columns], risks[chosen, columns]
+
+
+def least_price(eigenvalues: Floats, r: float, filters: Iterable[Filter], regularization: float) -> float:
+    """Energy can always buy a filter's own bias, so under none of these filters is its price lower."""
+    scales = eigenvalues ** (r + 0.5)
+    return min(
+        (passed_and_lost(each, eigenvalues, regularization)[1] * scales).max() ** 2 for each in filters
+    )
 
 
 def hardest_target(eigenvalues: Floats, r: float, sparsity_bound: int) -> Floats:
