@@ -33,8 +33,8 @@ def learning_curves(sizes: Sequence[int], repetitions: int) -> pd.DataFrame:
                 {"m": size} | {name: regime.error(each.fit(X, y).predict) for name, each in models.items()}
             )
     curves = pd.DataFrame(rows).groupby("m").agg(lambda errors: np.sqrt(np.mean(errors**2)))
-    sharp = simulate(regime, sizes=sizes, filters="tikhonov", tunings="sharp").curves
-    return curves.assign(**{"sharp, Tikhonov": sharp.set_index("m")["error_rms"]})
+    sharp = simulate(regime, sizes=sizes, filters="landweber", tunings="sharp").curves
+    return curves.assign(**{"sharp, Landweber": sharp.set_index("m")["error_rms"]})
 
 
 if __name__ == "__main__":
