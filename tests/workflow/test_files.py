@@ -3,6 +3,7 @@
 import contextlib
 import json
 import shutil
+import sys
 
 import numpy as np
 import pytest
@@ -158,8 +159,11 @@ def test_code_edited_during_a_run_is_not_run_under_the_old_key(clone):
     assert not list(clone.folder.glob("results/work/fits/**/*.npz"))
 
 
-def test_jobs_that_read_the_snakefile_again_finish_what_was_asked_for(clone):
+def test_jobs_that_read_the_snakefile_again_finish_what_was_asked_for(clone, tmp_path, monkeypatch):
     """A `run:` rule is a Snakemake of its own, as a cluster's job is."""
+    # Snakemake does not quote the path of the Python that it starts, and ours may have a space.
+    (tmp_path / "environment").symlink_to(sys.prefix)
+    monkeypatch.setattr(sys, "executable", str(tmp_path / "environment/bin/python"))
     clone.configure(**SMALL)
     during_the_run(clone, "Path('config/config.yaml').write_text('regimes: [broken]')")
     with (clone.folder / "Snakefile").open("a") as file:
